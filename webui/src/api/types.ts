@@ -1,0 +1,376 @@
+// Generated from internal/api by scripts/generate. Do not edit.
+
+export type Role =
+  | "user"
+  | "assistant"
+  | "peer"
+  | "error";
+
+export interface Message {
+  role: Role;
+  text: string;
+  at: number;
+  time?: string;
+  clipped?: boolean;
+}
+
+export interface Chat {
+  session: string;
+  log: string;
+  messages: Message[];
+  reset: boolean;
+  from: number;
+  earlier: boolean;
+  cursor: number;
+  queue: Delivery[];
+}
+
+export type DeliveryState =
+  | "queued"
+  | "typing"
+  | "typed"
+  | "sent"
+  | "unconfirmed"
+  | "failed"
+  | "cancelled";
+
+export interface Delivery {
+  id: string;
+  text: string;
+  attachments?: Attachment[];
+  state: DeliveryState;
+  reason?: string;
+  from?: string;
+  createdAt: string;
+}
+
+export interface NewMessage {
+  id: string;
+  text: string;
+  attachments?: string[];
+}
+
+export interface MessageEdit {
+  text: string;
+}
+
+export interface Attachment {
+  id: string;
+  name: string;
+  size: number;
+}
+
+export type Code =
+  | "bad_request"
+  | "login_required"
+  | "bad_credentials"
+  | "forbidden"
+  | "not_found"
+  | "conflict"
+  | "prompt_changed"
+  | "exited"
+  | "too_large"
+  | "throttled"
+  | "unavailable"
+  | "internal";
+
+export interface Error {
+  code: Code;
+  message: string;
+}
+
+export const MaxRequestBytes = 1048576;
+
+export const MaxMessageBytes = 100000;
+
+export const MaxNameRunes = 100;
+
+export const MaxQueued = 500;
+
+export const MaxAttachments = 10;
+
+export const MaxAttachmentBytes = 15000000;
+
+export const MaxFrameBytes = 65536;
+
+export const KeyHeader = "X-Agent-Deck-Key";
+
+export interface AuthState {
+  setUp: boolean;
+  loggedIn: boolean;
+}
+
+export interface LinkToken {
+  token: string;
+}
+
+export interface Link {
+  url: string;
+}
+
+export interface Enrolment {
+  secret: string;
+  uri: string;
+  qr: string;
+}
+
+export interface Setup {
+  token: string;
+  password: string;
+  code: string;
+}
+
+export interface Credentials {
+  password: string;
+  code: string;
+}
+
+export interface LoggedIn {
+  key: string;
+  recoveryCodes?: string[];
+}
+
+export type PromptKind =
+  | "menu"
+  | "multiselect"
+  | "yesno"
+  | "unknown";
+
+export interface Prompt {
+  id: string;
+  kind: PromptKind;
+  question: string;
+  detail: string;
+  options: Option[];
+  selected: number | null;
+  partial?: boolean;
+}
+
+export interface Option {
+  label: string;
+  description?: string;
+  checked?: boolean;
+  freeText?: boolean;
+  deny?: boolean;
+}
+
+export type Key =
+  | "up"
+  | "down"
+  | "enter"
+  | "escape";
+
+export interface Answer {
+  prompt: string;
+  options?: number[];
+  text?: string;
+  key?: Key;
+}
+
+export interface DraftDiscard {
+  draft: string;
+}
+
+export interface Inspection {
+  state: State;
+  prompt: Prompt | null;
+}
+
+export interface PushKey {
+  key: string;
+}
+
+export interface PushSubscription {
+  endpoint: string;
+  keys?: PushKeys;
+  details?: boolean;
+}
+
+export interface PushKeys {
+  p256dh: string;
+  auth: string;
+}
+
+export interface Push {
+  title: string;
+  body: string;
+  path: string;
+  tag: string;
+  badge: number;
+}
+
+export type State =
+  | "starting"
+  | "working"
+  | "waiting"
+  | "idle"
+  | "exited";
+
+export interface Session {
+  id: string;
+  name: string;
+  agent: string;
+  host: string;
+  cwd: string;
+  tmux: string;
+  state: State;
+  prompt: Prompt | null;
+  pid: number;
+  chat: boolean;
+  preview: string;
+  unseen: boolean;
+  muted: boolean;
+  queued: number;
+  draft?: string;
+  exit?: Exit;
+  createdAt: string;
+  activeAt: string;
+}
+
+export type ExitReason =
+  | "ended"
+  | "stopped"
+  | "vanished";
+
+export interface Exit {
+  reason: ExitReason;
+  status: number | null;
+}
+
+export interface NewSession {
+  agent: string;
+  host?: string;
+  cwd?: string;
+  name?: string;
+  prompt?: string;
+  pick?: boolean;
+}
+
+export interface SessionChange {
+  name?: string;
+  muted?: boolean;
+}
+
+export interface Screen {
+  text: string;
+}
+
+export interface Agent {
+  id: string;
+  name: string;
+  problem?: string;
+  chat: boolean;
+  picker: boolean;
+}
+
+export interface Recent {
+  agent: string;
+  host: string;
+  cwd: string;
+}
+
+export interface Choices {
+  agents: Agent[];
+  recent: Recent[];
+}
+
+export interface Folder {
+  name: string;
+  path: string;
+  git: boolean;
+}
+
+export interface FolderList {
+  path: string;
+  parent: string;
+  folders: Folder[];
+  more: boolean;
+}
+
+export const SocketProtocol = "agentdeck";
+
+export const SocketKeyPrefix = "key.";
+
+export const CloseLoginEnded = 4401;
+
+export type EventType =
+  | "hello"
+  | "status"
+  | "session"
+  | "removed"
+  | "chat"
+  | "pong";
+
+export interface Event {
+  type: EventType;
+  status?: Status;
+  sessions?: Session[];
+  session?: Session;
+  id?: string;
+  chat?: Chat;
+}
+
+export type RequestType =
+  | "follow"
+  | "unfollow"
+  | "viewing"
+  | "ping";
+
+export const ViewingSeconds = 30;
+
+export interface EventRequest {
+  type: RequestType;
+  session?: string;
+  log?: string;
+  cursor?: number;
+  sessions?: string[];
+}
+
+export const FrameOutput = 0;
+
+export const FrameDeflated = 1;
+
+export const FrameSeed = 2;
+
+export type TerminalEventType =
+  | "pane"
+  | "ended"
+  | "pong";
+
+export interface TerminalEvent {
+  type: TerminalEventType;
+  alternate?: boolean;
+  windows?: Window[];
+}
+
+export interface Window {
+  index: number;
+  name: string;
+  active: boolean;
+}
+
+export type TerminalRequestType =
+  | "ack"
+  | "resize"
+  | "scroll"
+  | "window"
+  | "reseed"
+  | "ping";
+
+export interface TerminalRequest {
+  type: TerminalRequestType;
+  bytes?: number;
+  cols?: number;
+  rows?: number;
+  lines?: number;
+  index?: number;
+}
+
+export interface Status {
+  version: string;
+  pid: number;
+  url: string;
+  home: string;
+  setUp: boolean;
+  sessions: number;
+}
