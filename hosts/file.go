@@ -1,0 +1,61 @@
+package hosts
+
+import (
+	"context"
+	"fmt"
+	"io"
+	"io/fs"
+	"os"
+	"path/filepath"
+)
+
+// File is a regular file as it was when it was looked up. It holds no descriptor, so it needs no closing.
+type File struct {
+	path string
+	size int64
+}
+
+// File looks up a regular file.
+func (h *Host) File(_ context.Context, path string) (*File, error) {
+	info, err := os.Stat(path)
+	if err != nil {
+		return nil, err
+	}
+	if !info.Mode().IsRegular() {
+		return nil, fmt.Errorf("%s is not a regular file", path)
+	}
+	return &File{path: path, size: info.Size()}, nil
+}
+
+// Size returns the file's length when it was looked up.
+func (f *File) Size() int64 { return f.size }
+
+// ReadAt implements io.ReaderAt.
+func (f *File) ReadAt(p []byte, offset int64) (int, error) {
+	file, err := os.Open(f.path)
+	if err != nil {
+		return 0, err
+	}
+	defer file.Close()
+	return file.ReadAt(p, offset)
+}
+
+// ReadHead returns a file's first bytes, up to limit.
+func (h *Host) ReadHead(ctx context.Context, path string, limit int64) ([]byte, error) {
+	file, err := h.File(ctx, path)
+	if err != nil {
+		return nil, err
+	}
+	head := make([]byte, min(limit, file.size))
+	_, err = io.ReadFull(io.NewSectionReader(file, 0, file.size), head)
+	return head, err
+}
+
+// Glob returns the sorted paths under dir that match pattern. Only the pattern is special: dir is taken literally.
+func (h *Host) Glob(_ context.Context, dir, pattern string) ([]string, error) {
+	matches, err := fs.Glob(os.DirFS(dir), pattern)
+	for i, match := range matches {
+		matches[i] = filepath.Join(dir, match)
+	}
+	return matches, err
+}

@@ -1,0 +1,103 @@
+// Package hosts runs programs and reads files on a machine. Every other package reaches tmux, logs and folders through it.
+package hosts
+
+import (
+	"bytes"
+	"context"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"slices"
+	"strings"
+	"time"
+)
+
+// Host is a machine that sessions run on.
+type Host struct {
+	env []string
+}
+
+// Local returns this computer. Programs run with env, as NAME=value pairs, which must include HOME and PATH.
+func Local(env []string) *Host {
+	return &Host{env: slices.Clone(env)}
+}
+
+// ID names the host in a session.
+func (h *Host) ID() string { return "local" }
+
+// Environ returns the environment that programs run with.
+func (h *Host) Environ() []string { return slices.Clone(h.env) }
+
+// Getenv returns one variable of that environment.
+func (h *Host) Getenv(name string) string {
+	for _, pair := range slices.Backward(h.env) {
+		if value, ok := strings.CutPrefix(pair, name+"="); ok {
+			return value
+		}
+	}
+	return ""
+}
+
+// Home returns the owner's home folder.
+func (h *Host) Home() string { return h.Getenv("HOME") }
+
+// LookPath returns the absolute path of a program, searching the host's PATH if the name has no slash.
+// The error is fs.ErrNotExist if there is no such program.
+func (h *Host) LookPath(_ context.Context, program string) (string, error) {
+	candidates := []string{program}
+	if !strings.Contains(program, "/") {
+		candidates = nil
+		for _, folder := range filepath.SplitList(h.Getenv("PATH")) {
+			if filepath.IsAbs(folder) {
+				candidates = append(candidates, filepath.Join(folder, program))
+			}
+		}
+	}
+	for _, candidate := range candidates {
+		if _, err := exec.LookPath(candidate); err == nil {
+			return filepath.Abs(candidate)
+		}
+	}
+	return "", fmt.Errorf("%s: %w", program, fs.ErrNotExist)
+}
+
+// Command is a program to run. No shell reads it.
+type Command struct {
+	// Argv starts with a path from LookPath.
+	Argv []string
+	// Dir is the working folder. The default is the root, which no one can delete or unmount.
+	Dir   string
+	Stdin string
+	// Env adds to the host's environment.
+	Env []string
+}
+
+// Run runs a command to its end and returns its output, even with an error. An error holds the command's stderr.
+func (h *Host) Run(ctx context.Context, command Command) ([]byte, error) {
+	cmd := h.Interactive(ctx, command)
+	var stdout, stderr bytes.Buffer
+	cmd.Stdout, cmd.Stderr = &stdout, &stderr
+	if command.Stdin != "" {
+		cmd.Stdin = strings.NewReader(command.Stdin)
+	}
+	// A server that the command leaves behind may keep its pipes open.
+	cmd.WaitDelay = time.Second
+	if err := cmd.Run(); err != nil && !errors.Is(err, exec.ErrWaitDelay) {
+		return stdout.Bytes(), fmt.Errorf("%s: %s (%w)", filepath.Base(command.Argv[0]), bytes.TrimSpace(stderr.Bytes()), err)
+	}
+	return stdout.Bytes(), nil
+}
+
+// Interactive returns the command unstarted, for the caller to connect to a terminal or to pipes.
+func (h *Host) Interactive(ctx context.Context, command Command) *exec.Cmd {
+	cmd := exec.CommandContext(ctx, command.Argv[0], command.Argv[1:]...) //nolint:gosec // running an argv is this package's job
+	cmd.Dir = string(os.PathSeparator)
+	if command.Dir != "" {
+		cmd.Dir = command.Dir
+	}
+	cmd.Env = append(append(h.Environ(), "PWD="+cmd.Dir), command.Env...)
+	return cmd
+}

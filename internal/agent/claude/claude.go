@@ -1,0 +1,134 @@
+// Package claude adapts Claude Code. Its quirks were seen on 2.1.358, and testdata has the screens and logs that show them.
+package claude
+
+import (
+	"cmp"
+	"context"
+	"encoding/json"
+	"path"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/google/uuid"
+
+	"github.com/agentdeck/agentdeck/hosts"
+	"github.com/agentdeck/agentdeck/internal/agent"
+	"github.com/agentdeck/agentdeck/internal/api"
+)
+
+// Adapter runs Program, or "claude" from PATH.
+type Adapter struct{ Program string }
+
+// Info implements agent.Adapter.
+func (a Adapter) Info() agent.Info {
+	return agent.Info{
+		ID: "claude", Name: "Claude Code", Program: cmp.Or(a.Program, "claude"),
+		Remedy: "install it with npm install -g @anthropic-ai/claude-code, or set AGENT_DECK_CLAUDE_BIN",
+		Picker: true, InterruptKey: "Escape",
+		// Enter is safe once the message is in the box: a dialog that opens then leaves the keyboard with the box.
+		SubmitKey: "\r",
+		Markers: []string{
+			"CLAUDECODE", "CLAUDE_PID", "AI_AGENT", "CLAUDE_CODE_ENTRYPOINT", "CLAUDE_CODE_EXECPATH", "CLAUDE_CODE_SSE_PORT",
+			"CLAUDE_CODE_SESSION_ID", "CLAUDE_CODE_CHILD_SESSION", "CLAUDE_CODE_MESSAGING_SOCKET", "CLAUDE_CODE_MESSAGING_TOKEN",
+		},
+	}
+}
+
+// Launch implements agent.Adapter.
+func (Adapter) Launch(_ context.Context, _ *hosts.Host, request agent.LaunchRequest) agent.Launch {
+	if request.Pick {
+		return agent.Launch{Argv: []string{request.Program, "--resume"}}
+	}
+	id := uuid.NewString()
+	return agent.Launch{Argv: []string{request.Program, "--session-id", id}, Conversation: id}
+}
+
+func configDir(host *hosts.Host) string {
+	return cmp.Or(host.Getenv("CLAUDE_CONFIG_DIR"), path.Join(host.Home(), ".claude"))
+}
+
+// manifest is the file in which a running Claude Code says what it is doing. It follows /clear and /resume.
+type manifest struct {
+	SessionID string `json:"sessionId"`
+	Status    string `json:"status"`
+	// Tmux is "session:@window.%pane".
+	Tmux      string `json:"tmux"`
+	Kind      string `json:"kind"`
+	StartedAt int64  `json:"startedAt"`
+}
+
+// readManifest returns the process's manifest, which doesn't exist during the dialogs at start.
+func readManifest(ctx context.Context, host *hosts.Host, process agent.Process) (manifest, bool) {
+	read := func(file string) (m manifest, ok bool) {
+		content, err := host.ReadHead(ctx, file, 64<<10)
+		// A killed process leaves its manifest behind, and its pid can come round again.
+		ok = err == nil && json.Unmarshal(content, &m) == nil && uuid.Validate(m.SessionID) == nil &&
+			(strings.HasPrefix(m.Tmux, process.Tmux+":") || m.Tmux == "" && m.StartedAt >= process.Started.UnixMilli())
+		return m, ok
+	}
+	dir := path.Join(configDir(host), "sessions")
+	if m, ok := read(path.Join(dir, strconv.Itoa(process.PID)+".json")); ok {
+		return m, true
+	}
+	// Under a wrapper script the pid differs. Any later Claude in this tmux session is the agent's child or the owner's own.
+	files, _ := host.Glob(ctx, dir, "*.json")
+	var ours []manifest
+	for _, file := range files {
+		if m, ok := read(file); ok && m.Tmux != "" && m.Kind == "interactive" {
+			ours = append(ours, m)
+		}
+	}
+	if len(ours) == 0 {
+		return manifest{}, false
+	}
+	return slices.MinFunc(ours, func(a, b manifest) int { return cmp.Compare(a.StartedAt, b.StartedAt) }), true
+}
+
+// Refine implements agent.Adapter. A custom status line hides the screen's sign of work, so the manifest has the last word.
+func (Adapter) Refine(ctx context.Context, host *hosts.Host, process agent.Process, reading *agent.Reading) {
+	if glyph, title, ok := strings.Cut(process.Title, " "); ok && len([]rune(glyph)) == 1 && title != "Claude Code" {
+		reading.Title = title
+	}
+	m, ok := readManifest(ctx, host, process)
+	if !ok {
+		return
+	}
+	reading.Conversation = m.SessionID
+	if reading.Dialog != nil || !reading.Composer {
+		return
+	}
+	switch m.Status {
+	case "busy":
+		reading.State = api.StateWorking
+	case "idle":
+		reading.State = api.StateIdle
+	case "waiting":
+		// A dialog is about to be drawn, or is one that the screen reader doesn't know.
+		reading.State, reading.Composer, reading.Unrecognised = api.StateWorking, false, true
+	}
+}
+
+// maxPaste keeps a paste from being stored as "pasted content", which the model is told that the owner may not have written.
+const maxPaste = 500
+
+// Compose implements agent.Adapter.
+func (Adapter) Compose(input agent.Input) agent.Typing {
+	text := input.Text
+	for _, file := range input.Files {
+		text = strings.TrimSpace(text + ` @"` + file + `"`)
+	}
+	// The last space keeps a final backslash from making a new line, and closes the completion list for a final @word.
+	typed := text + " "
+	if strings.ContainsAny(typed[:1], "!#&?") {
+		// These switch the input box's mode when they come first.
+		typed = " " + typed
+	}
+	var keys strings.Builder
+	for line := range strings.Lines(typed) {
+		for piece := range slices.Chunk([]rune(line), maxPaste) {
+			keys.WriteString(agent.Paste(string(piece)))
+		}
+	}
+	return agent.Typing{Keys: keys.String(), Text: text, Receipt: !agent.IsSlashCommand(text)}
+}

@@ -1,0 +1,114 @@
+package agent
+
+import (
+	"context"
+	"io"
+	"strings"
+	"time"
+
+	"github.com/tidwall/gjson"
+
+	"github.com/agentdeck/agentdeck/hosts"
+	"github.com/agentdeck/agentdeck/internal/api"
+	"github.com/agentdeck/agentdeck/transcript"
+)
+
+// Logger is an Adapter whose CLI keeps a log that a chat can be read from.
+type Logger interface {
+	// Locate returns the path of a conversation's log, or "" while it has none.
+	// With recent, an earlier call has searched everywhere, so it need only look where a new file would appear.
+	Locate(ctx context.Context, host *hosts.Host, conversation string, recent bool) string
+	// Open returns the conversation that ends in this file. It has no parts if the file is not a conversation of the owner's.
+	Open(ctx context.Context, host *hosts.Host, path string) (Log, error)
+	// Decode reads one line, which it must not keep. An unknown or damaged line is the zero Record.
+	Decode(line []byte) Record
+}
+
+// Log is a conversation's files: the starts of those that it continues, then its own.
+type Log []LogPart
+
+// LogPart is a file, or its first Size bytes if Size is not 0.
+type LogPart struct {
+	Path string `json:"path"`
+	Size int64  `json:"size,omitempty"`
+}
+
+// Path returns the file that the agent appends to, or "".
+func (l Log) Path() string {
+	if len(l) == 0 {
+		return ""
+	}
+	return l[len(l)-1].Path
+}
+
+// Source returns the log's bytes as they are now.
+func (l Log) Source(ctx context.Context, host *hosts.Host) (transcript.Source, error) {
+	parts := make([]transcript.Source, len(l))
+	for i, part := range l {
+		file, err := host.File(ctx, part.Path)
+		if err != nil {
+			return nil, err
+		}
+		parts[i] = file
+		if part.Size > 0 {
+			parts[i] = io.NewSectionReader(file, 0, min(part.Size, file.Size()))
+		}
+	}
+	return transcript.Concat(parts...), nil
+}
+
+// Record is what one line of a log means.
+type Record struct {
+	transcript.Record[api.Message]
+	Time time.Time
+	// Enqueued is a message that the agent has accepted, and will log when its turn comes.
+	Enqueued string
+	// ToolEnded is true for a tool's result, which shows that any question about that tool is over.
+	ToolEnded bool
+}
+
+// Show makes the record a message of the chat, unless the text is blank.
+func (r *Record) Show(role api.Role, text string) {
+	if strings.TrimSpace(text) != "" {
+		// The text may be a slice of a huge line.
+		r.Message = &api.Message{Role: role, Text: strings.Clone(text), Time: r.Time}
+	}
+}
+
+// Decoder adapts a Logger to the transcript package.
+func Decoder(logger Logger) transcript.Decoder[api.Message] {
+	return func(line []byte) transcript.Record[api.Message] { return logger.Decode(line).Record }
+}
+
+// Messages returns a page's messages with their positions.
+func Messages(page transcript.Page[api.Message]) []api.Message {
+	messages := make([]api.Message, len(page.Entries))
+	for i, entry := range page.Entries {
+		messages[i] = entry.Message
+		messages[i].At = entry.At
+	}
+	return messages
+}
+
+// Fields returns the members of a line's JSON object, and nil for anything else.
+// Values are not decoded until they are asked for, so a huge tool result is only scanned.
+func Fields(line []byte) map[string]gjson.Result {
+	if !gjson.ValidBytes(line) {
+		return nil
+	}
+	return gjson.ParseBytes(line).Map()
+}
+
+// JoinText returns a content value that is either a string or a list of blocks, as its text alone.
+func JoinText(content gjson.Result) string {
+	if !content.IsArray() {
+		return content.Str
+	}
+	var texts []string
+	for _, block := range content.Array() {
+		if strings.EqualFold(block.Get("type").Str, "text") {
+			texts = append(texts, block.Get("text").Str)
+		}
+	}
+	return strings.Join(texts, "\n\n")
+}

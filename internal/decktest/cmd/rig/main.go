@@ -1,0 +1,59 @@
+// Command rig gives browser tests and the demo their scratch machines.
+package main
+
+import (
+	"encoding/json"
+	"errors"
+	"io"
+	"log"
+	"os"
+	"os/exec"
+	"os/signal"
+	"syscall"
+
+	"github.com/agentdeck/agentdeck/internal/decktest"
+)
+
+const usage = `usage:
+  rig isolate COMMAND...   run COMMAND with only a loopback network, where the system allows it
+  rig machine              print a scratch machine as JSON, and remove it when stdin closes
+  rig demo AGENTDECK       serve a scratch machine with that binary until interrupted`
+
+func main() {
+	log.SetFlags(0)
+	var err error
+	switch args := os.Args[1:]; {
+	case len(args) > 1 && args[0] == "isolate":
+		err = isolate(args[1:])
+	case len(args) == 1 && args[0] == "machine":
+		err = machine()
+	default:
+		err = errors.New(usage)
+	}
+	if err != nil {
+		log.Fatal(err)
+	}
+}
+
+func isolate(argv []string) error {
+	decktest.Isolate()
+	program, err := exec.LookPath(argv[0])
+	if err != nil {
+		return err
+	}
+	return syscall.Exec(program, argv, os.Environ())
+}
+
+func machine() error {
+	// The parent's exit closes stdin, so outliving its Ctrl-C is what lets this clean up.
+	signal.Ignore(os.Interrupt, syscall.SIGPIPE)
+	m, err := decktest.NewMachine()
+	if err != nil {
+		return err
+	}
+	err = json.NewEncoder(os.Stdout).Encode(m)
+	if err == nil {
+		_, err = io.Copy(io.Discard, os.Stdin)
+	}
+	return errors.Join(err, m.Close())
+}

@@ -1,0 +1,172 @@
+package tmux
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"os/exec"
+	"strings"
+	"sync"
+	"time"
+
+	"github.com/creack/pty"
+
+	"github.com/agentdeck/agentdeck/hosts"
+)
+
+// Attachment is a tmux client on a terminal of its own.
+type Attachment struct {
+	session  *Session
+	cmd      *exec.Cmd
+	terminal *os.File
+	// tty is the client's name in tmux.
+	tty    string
+	output chan []byte
+	closed chan struct{}
+	close  sync.Once
+	// passive is true until this client may set the window's size.
+	passive bool
+}
+
+// AttachArgv returns the command that attaches a terminal to the session, if it is still ours when that runs.
+func (s *Session) AttachArgv() []string { return s.attachArgv(nil) }
+
+func (s *Session) attachArgv(clientFlags []string, attachFlags ...string) []string {
+	attach := command("attach-session", append([]string{"-E", "-t", s.front()}, attachFlags...)...)
+	return s.client.argv(append(clientFlags, "if-shell", "-F", "-t", s.front(), s.stillOurs(), attach)...)
+}
+
+// Attach opens a viewer of that size. It sets the window's size if it is alone, and otherwise only after TakeSize.
+// Keys written before its first output can be damaged, so Attach waits for that.
+func (s *Session) Attach(ctx context.Context, cols, rows int) (*Attachment, error) {
+	clients, err := s.do(ctx, command("display-message", "-p", "-t", s.front(), "#{session_attached}"))
+	if err != nil {
+		return nil, err
+	}
+	return s.attach(ctx, cols, rows, strings.TrimSpace(clients) != "0")
+}
+
+// Keyboard opens a client for typing into the program. It brings the program's pane to the front, out of copy mode,
+// and resizes nothing. Its output is thrown away. Keys that tmux has not read when it is closed are lost.
+func (s *Session) Keyboard(ctx context.Context) (*Attachment, error) {
+	size, err := s.do(ctx,
+		command("select-window", "-t", s.pane()), command("select-pane", "-Z", "-t", s.pane()), leaveCopyMode(s.pane()),
+		command("display-message", "-p", "-t", s.pane(), "#{window_width} #{window_height}"))
+	if err != nil {
+		return nil, err
+	}
+	cols, rows, _ := strings.Cut(strings.TrimSpace(size), " ")
+	keyboard, err := s.attach(ctx, number(cols), number(rows), true)
+	if err != nil {
+		return nil, err
+	}
+	go func() {
+		for range keyboard.output { //nolint:revive // draining is the point
+		}
+	}()
+	return keyboard, nil
+}
+
+func (s *Session) attach(ctx context.Context, cols, rows int, passive bool) (*Attachment, error) {
+	var flags []string
+	if passive {
+		flags = []string{"-f", "ignore-size"}
+	}
+	cmd := s.client.host.Interactive(context.WithoutCancel(ctx), hosts.Command{
+		Argv: s.attachArgv([]string{"-T", "256,RGB"}, flags...), Env: []string{"TERM=xterm-256color"},
+	})
+	terminal, err := pty.StartWithSize(cmd, winsize(cols, rows))
+	if err != nil {
+		return nil, fmt.Errorf("attach to tmux: %w", err)
+	}
+	a := &Attachment{
+		session: s, cmd: cmd, terminal: terminal, tty: cmd.Stdin.(*os.File).Name(), passive: passive,
+		output: make(chan []byte), closed: make(chan struct{}),
+	}
+	s.client.mu.Lock()
+	s.client.attached[a] = true
+	s.client.mu.Unlock()
+
+	drawn := make(chan bool, 1)
+	go a.read(drawn)
+	select {
+	case ok := <-drawn:
+		if ok {
+			return a, nil
+		}
+		err = ErrGone
+	case <-time.After(commandTimeout):
+		err = errors.New("attach to tmux: it drew nothing")
+	case <-ctx.Done():
+		err = ctx.Err()
+	}
+	a.Close()
+	return nil, err
+}
+
+// read passes on the client's output, and cleans up once the client has ended.
+func (a *Attachment) read(drawn chan<- bool) {
+	defer close(a.output)
+	buffer := make([]byte, 16<<10)
+	for first := true; ; first = false {
+		n, err := a.terminal.Read(buffer)
+		if first {
+			// A refusal is plain text, and a screen starts with an escape.
+			drawn <- n > 0 && buffer[0] == '\x1b'
+		}
+		if err != nil {
+			break
+		}
+		select {
+		case a.output <- append([]byte(nil), buffer[:n]...):
+		case <-a.closed:
+			// On macOS a process can't exit until its terminal's output is read.
+			_, _ = io.Copy(io.Discard, a.terminal)
+		}
+	}
+	_ = a.cmd.Process.Kill()
+	_ = a.cmd.Wait()
+	_ = a.terminal.Close()
+	a.session.client.mu.Lock()
+	delete(a.session.client.attached, a)
+	a.session.client.mu.Unlock()
+}
+
+// Output delivers what tmux draws, and is closed when the client ends. While it isn't read, tmux drops frames.
+func (a *Attachment) Output() <-chan []byte { return a.output }
+
+// Write types keys.
+func (a *Attachment) Write(keys []byte) (int, error) { return a.terminal.Write(keys) }
+
+// Resize changes the client's size.
+func (a *Attachment) Resize(cols, rows int) error {
+	return pty.Setsize(a.terminal, winsize(cols, rows))
+}
+
+// TakeSize lets this client set the window's size whenever it typed last. Call it from one goroutine.
+func (a *Attachment) TakeSize(ctx context.Context) error {
+	if !a.passive {
+		return nil
+	}
+	a.passive = false
+	_, err := a.session.do(ctx, command("refresh-client", "-t", a.tty, "-f", "!ignore-size"))
+	return err
+}
+
+// Close ends the client and waits for it. The session goes on.
+func (a *Attachment) Close() {
+	a.close.Do(func() {
+		close(a.closed)
+		// A stalled client outlives SIGTERM.
+		_ = a.cmd.Process.Kill()
+	})
+	for range a.output { //nolint:revive // draining is the point
+	}
+}
+
+func winsize(cols, rows int) *pty.Winsize {
+	clamp := func(n int) uint16 { return uint16(min(max(n, 2), 1000)) } //nolint:gosec // clamped
+	return &pty.Winsize{Cols: clamp(cols), Rows: clamp(rows)}
+}
