@@ -1,5 +1,5 @@
-import { relative } from "node:path";
-import { type BuildOptions, build, type Metafile } from "esbuild";
+import { join, relative } from "node:path";
+import { type BuildOptions, build, type Metafile, type Plugin } from "esbuild";
 
 export type Files = Map<string, string | Uint8Array>;
 
@@ -18,7 +18,7 @@ export interface App {
 const script = "src/main.tsx";
 const styles = "src/styles.css";
 /** Large, and of no use without a connection, so they are cached only once they have been used. */
-const fetchedOnDemand = ["src/terminal/TerminalView.tsx", "src/chat/highlight.ts"];
+const fetchedOnDemand = ["lazy:src/terminal/TerminalView", "lazy:src/chat/highlight"];
 
 const shared = {
   bundle: true,
@@ -28,6 +28,23 @@ const shared = {
   legalComments: "none",
   logLevel: "warning",
 } satisfies BuildOptions;
+
+/**
+ * esbuild makes a chunk for each set of entry points that share code, which would cut the first load into twenty
+ * requests. If every lazy part also imports the script, all that the script needs stays in one chunk.
+ */
+const oneFirstChunk: Plugin = {
+  name: "one-first-chunk",
+  setup(bundler) {
+    bundler.onResolve({ filter: /^\./ }, ({ kind, resolveDir, path }) =>
+      kind === "dynamic-import" ? { namespace: "lazy", path: relative(".", join(resolveDir, path)) } : null,
+    );
+    bundler.onLoad({ filter: /./, namespace: "lazy" }, ({ path }) => ({
+      contents: `import "./${script}"; export * from "./${path}";`,
+      resolveDir: ".",
+    }));
+  },
+};
 
 function withImports(outputs: Metafile["outputs"], names: string[]): string[] {
   const found = new Set(names);
@@ -48,6 +65,7 @@ export async function bundleApp(): Promise<App> {
     outdir: "dist/assets",
     entryNames: "[name]-[hash]",
     metafile: true,
+    plugins: [oneFirstChunk],
   });
   const { inputs, outputs } = metafile;
   const outputOf = (source: string) => {

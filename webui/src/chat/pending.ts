@@ -1,0 +1,74 @@
+// One shape for every message that is not in the agent's log yet, whether this device or the daemon holds it.
+import { request, sessionPath } from "../api/client";
+import type { Attachment, Delivery, DeliveryState, MessageEdit, Session } from "../api/types";
+import { amend, enqueue, handedOver, type Outgoing, outbox, withdraw } from "../compose/outbox";
+import { link } from "../link/events";
+
+export interface Pending {
+  id: string;
+  text: string;
+  attachments: Attachment[];
+  fromPeer?: boolean;
+  status: string;
+  wentWrong?: boolean;
+  editable?: boolean;
+  sendAgain?: () => Promise<unknown>;
+  remove?: () => Promise<unknown>;
+}
+
+const messagePath = (session: string, id: string) => sessionPath(session, `/messages/${encodeURIComponent(id)}`);
+
+/** Looks for the message anew, because it may have gone to the daemon while its editor was open. */
+export async function editPending(session: string, id: string, text: string): Promise<void> {
+  const isLocal = outbox.peek().some((item) => item.id === id && !item.posted);
+  if (isLocal) amend(id, { text, refusal: undefined });
+  else await request<Delivery, MessageEdit>("PATCH", messagePath(session, id), { text });
+}
+
+function fromOutbox(item: Outgoing): Pending {
+  const remove = async () => withdraw(item.id);
+  if (item.refusal) {
+    const sendAgain = async () => amend(item.id, { refusal: undefined });
+    return { ...item, status: `Not sent. ${item.refusal}`, wentWrong: true, editable: true, sendAgain, remove };
+  }
+  const status = link.online.value ? "Sending…" : "Waiting for a connection";
+  return item.posted ? { ...item, status } : { ...item, status, editable: true, remove };
+}
+
+function whyQueued(session?: Session): string {
+  if (session?.prompt) return "Queued until you answer";
+  if (session?.draft) return "Queued behind the agent's own draft";
+  if (session?.state === "starting") return "Queued until the agent has started";
+  return "Queued";
+}
+
+const labels: Record<Exclude<DeliveryState, "queued">, string> = {
+  typing: "Sending…",
+  typed: "Typed",
+  sent: "Sent",
+  unconfirmed: "Unconfirmed.",
+  failed: "Not sent.",
+  cancelled: "Cancelled",
+};
+
+function fromQueue(id: string, delivery: Delivery, session?: Session): Pending {
+  const { text, state, attachments = [], reason = "" } = delivery;
+  const base = { id: delivery.id, text, attachments, fromPeer: Boolean(delivery.from) };
+  const remove = () => request("DELETE", messagePath(id, delivery.id));
+  if (state === "queued") return { ...base, status: whyQueued(session), editable: !base.fromPeer, remove };
+  if (state !== "failed" && state !== "unconfirmed") return { ...base, status: labels[state] };
+
+  // Dismissing comes first: if it fails, nothing is sent, and the button is still there.
+  const sendAgain = () => remove().then(() => enqueue(id, { text, attachments }));
+  // Sending a peer's words again would make them the owner's.
+  const canResend = !base.fromPeer && session?.state !== "exited";
+  const status = `${labels[state]} ${reason.charAt(0).toUpperCase()}${reason.slice(1)}`;
+  return { ...base, status, wentWrong: true, remove, sendAgain: canResend ? sendAgain : undefined };
+}
+
+export function pendingMessages(id: string, queue: Delivery[], session?: Session): Pending[] {
+  const local = [...handedOver.value.map((item) => ({ ...item, posted: true })), ...outbox.value].filter(
+    (item) => item.session === id && !queue.some((delivery) => delivery.id === item.id),
+  );
+  return [...queue.map((delivery) => fromQueue(id, delivery, session)), ...local.map(fromOutbox)];
+}

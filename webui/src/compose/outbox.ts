@@ -1,0 +1,87 @@
+// Holds each message on this device until the daemon has it. Its id makes sending it twice harmless.
+import { batch, effect, signal } from "@preact/signals";
+import { hasCode, messageOf, request, sessionPath } from "../api/client";
+import type { Delivery, NewMessage } from "../api/types";
+import { stored } from "../app/stored";
+import { link, onEvent } from "../link/events";
+import { toast } from "../ui/toast";
+import { changeDraft, type Draft, firstPromptKey } from "./drafts";
+
+const retryMs = 3000;
+
+export interface Outgoing extends Draft {
+  id: string;
+  session: string;
+  /** The daemon may have it already, so it can no longer be changed here. */
+  posted?: boolean;
+  /** Why the daemon would not take it. It then waits for the owner. */
+  refusal?: string;
+}
+
+export const outbox = stored<Outgoing[]>("outbox", []);
+
+/** Taken by the daemon but not yet in a chat event. Showing these keeps a bubble from blinking out. */
+export const handedOver = signal<Outgoing[]>([]);
+
+export function enqueue(session: string, { text, attachments }: Draft): void {
+  outbox.update((items) => [...items, { id: crypto.randomUUID(), session, text, attachments }]);
+}
+
+export function amend(id: string, change: Partial<Outgoing>): void {
+  outbox.update((items) => items.map((item) => (item.id === id ? { ...item, ...change } : item)));
+}
+
+export const withdraw = (id: string) => outbox.update((items) => items.filter((item) => item.id !== id));
+
+const nextToPost = () => outbox.value.find((item) => !item.refusal);
+
+function rescue({ id, text }: Outgoing) {
+  changeDraft(firstPromptKey, (draft) => ({ ...draft, text: [draft.text, text].filter(Boolean).join("\n\n") }));
+  withdraw(id);
+  toast("A message's session was deleted before it could be sent. Its text is kept under New.");
+}
+
+/** Returns false if it is not known whether the daemon got it. */
+async function post(item: Outgoing): Promise<boolean> {
+  const { id, session, text } = item;
+  const attachments = item.attachments.map((attachment) => attachment.id);
+  amend(id, { posted: true });
+  try {
+    await request<Delivery, NewMessage>("POST", sessionPath(session, "/messages"), { id, text, attachments });
+    batch(() => {
+      if (outbox.peek().some((other) => other.id === id)) handedOver.value = [...handedOver.value, item];
+      withdraw(id);
+    });
+  } catch (error) {
+    if (hasCode(error, "unreachable", "login_required", "throttled")) return false;
+    if (hasCode(error, "not_found") && attachments.length === 0) rescue(item);
+    else amend(id, { posted: false, refusal: messageOf(error) });
+  }
+  return true;
+}
+
+let flushing = false;
+let retry: number | undefined;
+
+async function flush() {
+  if (flushing || !link.online.peek()) return;
+  flushing = true;
+  clearTimeout(retry);
+  let item = nextToPost();
+  while (item && (await post(item))) item = nextToPost();
+  flushing = false;
+  if (!item) return;
+  link.wake();
+  retry = window.setTimeout(flush, retryMs);
+}
+
+export function deliverOutbox(): void {
+  effect(() => {
+    if (link.online.value && nextToPost()) queueMicrotask(flush);
+  });
+  onEvent(({ chat }) => {
+    if (!chat) return;
+    for (const { id } of outbox.value) if (chat.queue.some((delivery) => delivery.id === id)) withdraw(id);
+    if (handedOver.value.length) handedOver.value = handedOver.value.filter((item) => item.session !== chat.session);
+  });
+}

@@ -1,0 +1,111 @@
+import { signal } from "@preact/signals";
+import { Layers, Plus, Search, SearchX, Settings, WifiOff } from "lucide";
+import { useEffect, useState } from "preact/hooks";
+import type { Session } from "../api/types";
+import { Link } from "../app/router";
+import { link } from "../link/events";
+import { LinkHint, LinkStatus } from "../link/LinkStatus";
+import { PushOffer } from "../push/PushOffer";
+import { Empty, Loading } from "../ui/Empty";
+import { Icon } from "../ui/Icon";
+import { sessionMatches } from "./describe";
+import { grouped } from "./groups";
+import { SessionRow } from "./SessionRow";
+import { sessions } from "./sessions";
+import { useHeldWhileTouched } from "./useHeldWhileTouched";
+
+/** Outside the component, so that it is still there on coming back from a session. */
+const filter = signal("");
+
+function setFilter(text: string) {
+  filter.value = text;
+}
+
+function useNow(): number {
+  const [, tick] = useState(0);
+  useEffect(() => {
+    const timer = setInterval(() => tick(Date.now()), 30_000);
+    return () => clearInterval(timer);
+  }, []);
+  return Date.now();
+}
+
+function Groups({ all }: { all: Session[] }) {
+  const now = useNow();
+  const groups = grouped(all.filter((session) => sessionMatches(session, filter.value)));
+  if (all.length === 0) {
+    return (
+      <Empty icon={Layers} title="No sessions yet">
+        <p>Start an agent with New. It keeps running when you close this page.</p>
+      </Empty>
+    );
+  }
+  if (groups.length === 0) {
+    return (
+      <Empty icon={SearchX} title="No session matches">
+        <button type="button" class="button" onClick={() => setFilter("")}>
+          Show all
+        </button>
+      </Empty>
+    );
+  }
+  return (
+    <>
+      {groups.map(({ title, members }) => (
+        <section key={title} class="group" aria-label={title}>
+          <h2 class="caption">
+            {title} <span>{members.length}</span>
+          </h2>
+          <ul>
+            {members.map((session) => (
+              <SessionRow key={session.id} session={session} now={now} />
+            ))}
+          </ul>
+        </section>
+      ))}
+      <PushOffer />
+    </>
+  );
+}
+
+function NotLoaded() {
+  if (link.failures.value === 0) return <Loading />;
+  return (
+    <Empty icon={WifiOff} title="Waiting for a connection">
+      <p>Your sessions appear as soon as your computer answers.</p>
+    </Empty>
+  );
+}
+
+export function Deck() {
+  const all = useHeldWhileTouched(sessions.value);
+  return (
+    <>
+      <header class="bar deck-bar">
+        <h1>Agent Deck</h1>
+        <LinkStatus />
+        <Link to="/settings" class="icon-button" aria-label="Settings" title="Settings">
+          <Icon of={Settings} />
+        </Link>
+      </header>
+      <div class="scroll deck">{all ? <Groups all={all} /> : <NotLoaded />}</div>
+      <LinkHint />
+      <footer class="deck-footer">
+        <label class="search">
+          <Icon of={Search} />
+          <input
+            type="search"
+            placeholder="Filter"
+            aria-label="Filter sessions"
+            value={filter.value}
+            onInput={(event) => setFilter(event.currentTarget.value)}
+          />
+        </label>
+        <Link to="/new" class="button primary round" aria-label="New session">
+          <Icon of={Plus} />
+          New
+        </Link>
+      </footer>
+    </>
+  );
+}

@@ -1,0 +1,99 @@
+import { Bell, BellOff, CircleStop, type IconNode, Pencil, Trash2 } from "lucide";
+import { useState } from "preact/hooks";
+import { request, sessionPath } from "../api/client";
+import { MaxNameRunes, type Session, type SessionChange } from "../api/types";
+import { isDesktop } from "../app/device";
+import { returnToDeck, routedSession } from "../app/router";
+import { closePane } from "../desk/panes";
+import { Problem } from "../ui/Empty";
+import { Icon } from "../ui/Icon";
+import { closeSheet, openSheet, SheetForm } from "../ui/Sheet";
+import { useAction } from "../ui/useAction";
+import { shortPath } from "./describe";
+
+const change = (id: string, body: SessionChange) => request<Session, SessionChange>("PATCH", sessionPath(id), body);
+
+function Rename({ session }: { session: Session }) {
+  const [name, setName] = useState(session.name);
+  return (
+    <SheetForm verb="Rename" submit={() => change(session.id, { name: name.trim() })}>
+      <label class="field">
+        Name
+        <input
+          type="text"
+          autofocus
+          maxLength={MaxNameRunes}
+          value={name}
+          onFocus={(event) => event.currentTarget.select()}
+          onInput={(event) => setName(event.currentTarget.value)}
+        />
+      </label>
+      <p class="hint">Leave it empty to let the agent name it.</p>
+    </SheetForm>
+  );
+}
+
+function confirmStop({ id, name }: Session) {
+  openSheet(
+    "Stop this session?",
+    <SheetForm verb="Stop" submit={() => request("POST", sessionPath(id, "/stop"))}>
+      <p>
+        This ends <b>{name}</b> and whatever it is doing. Its chat and last screen stay on the deck.
+      </p>
+    </SheetForm>,
+  );
+}
+
+export function confirmDelete({ id, name }: Session): void {
+  async function remove() {
+    await request("DELETE", sessionPath(id));
+    if (isDesktop.value) closePane(id);
+    else if (routedSession.value?.id === id) returnToDeck();
+  }
+  openSheet(
+    "Delete this session?",
+    <SheetForm verb="Delete" danger submit={remove}>
+      <p>
+        This ends <b>{name}</b> and removes it and its attachments. The folder is left alone.
+      </p>
+    </SheetForm>,
+  );
+}
+
+interface MenuItemProps {
+  icon: IconNode;
+  label: string;
+  danger?: boolean;
+  onClick: () => void;
+}
+
+export function MenuItem({ icon, label, danger, onClick }: MenuItemProps) {
+  return (
+    <button type="button" class={danger ? "item failed" : "item"} onClick={onClick}>
+      <Icon of={icon} />
+      {label}
+    </button>
+  );
+}
+
+function Menu({ session }: { session: Session }) {
+  const mute = useAction(() => change(session.id, { muted: !session.muted }).then(closeSheet));
+  return (
+    <div>
+      <p class="hint menu-path">
+        {session.agent} in {shortPath(session.cwd)}
+      </p>
+      <MenuItem icon={Pencil} label="Rename" onClick={() => openSheet("Rename", <Rename session={session} />)} />
+      <MenuItem
+        icon={session.muted ? Bell : BellOff}
+        label={session.muted ? "Unmute notifications" : "Mute notifications"}
+        onClick={() => mute.run()}
+      />
+      {session.state !== "exited" && <MenuItem icon={CircleStop} label="Stop" onClick={() => confirmStop(session)} />}
+      <MenuItem icon={Trash2} label="Delete" danger onClick={() => confirmDelete(session)} />
+      <Problem text={mute.error} />
+    </div>
+  );
+}
+
+export const openSessionMenu = (session: Session) => openSheet(session.name, <Menu session={session} />);

@@ -1,0 +1,141 @@
+import { MessageSquareText, Pencil } from "lucide";
+import { useLayoutEffect, useRef, useState } from "preact/hooks";
+import type { Answer, Key, Option, Prompt } from "../api/types";
+import { isPlainEnter, isTouch } from "../app/device";
+import { answerDraftKey, draftFor, setDraftText } from "../compose/drafts";
+import { TextBox } from "../ui/fields";
+import { Icon, IconButton } from "../ui/Icon";
+
+export type Reply = Omit<Answer, "prompt">;
+
+interface Controls {
+  session: string;
+  prompt: Prompt;
+  /** Shown with aria-disabled, which unlike disabled lets a button keep the focus. */
+  locked: boolean;
+  reply: (reply: Reply) => void;
+}
+
+function Label({ option }: { option: Option }) {
+  return (
+    <span>
+      {option.label}
+      {option.description && <small>{option.description}</small>}
+    </span>
+  );
+}
+
+const typedAnswer = (session: string) => draftFor(answerDraftKey(session)).text;
+
+function AnswerBox({ session, label, onEnter }: { session: string; label: string; onEnter: () => void }) {
+  const box = useRef<HTMLTextAreaElement>(null);
+  useLayoutEffect(() => box.current?.focus(), []);
+  return (
+    <TextBox
+      ref={box}
+      aria-label={label}
+      placeholder={label}
+      value={typedAnswer(session)}
+      onText={(text) => setDraftText(answerDraftKey(session), text)}
+      onKeyDown={(event) => {
+        if (!isPlainEnter(event) || isTouch.value) return;
+        event.preventDefault();
+        onEnter();
+      }}
+    />
+  );
+}
+
+function WrittenAnswer({ session, prompt, locked, reply, index, back }: Controls & { index: number; back(): void }) {
+  const option = prompt.options[index];
+  const text = typedAnswer(session).trim();
+  const send = () => text && reply({ options: [index], text });
+  return (
+    <>
+      <p class="hint">{option?.label}</p>
+      <AnswerBox session={session} label={option?.deny ? "What to do instead" : "Your answer"} onEnter={send} />
+      <div class="actions">
+        <button type="button" class="button" onClick={back}>
+          Back
+        </button>
+        <button type="button" class="button primary" aria-disabled={locked || !text} onClick={send}>
+          {option?.deny ? "Deny and send" : "Answer"}
+        </button>
+      </div>
+    </>
+  );
+}
+
+export function Menu(controls: Controls) {
+  const { prompt, locked, reply } = controls;
+  const [writingFor, writeFor] = useState<number | null>(null);
+  if (writingFor !== null) return <WrittenAnswer {...controls} index={writingFor} back={() => writeFor(null)} />;
+  return (
+    <>
+      {prompt.options.map((option, index) => (
+        <div key={index} class="option-row">
+          <button
+            type="button"
+            class="option"
+            aria-disabled={locked}
+            onClick={() => (option.freeText ? writeFor(index) : reply({ options: [index] }))}
+          >
+            <Label option={option} />
+            {option.freeText && <Icon of={Pencil} />}
+          </button>
+          {option.deny && !option.freeText && (
+            <IconButton icon={MessageSquareText} label="Deny with a reason" onClick={() => writeFor(index)} />
+          )}
+        </div>
+      ))}
+    </>
+  );
+}
+
+export function MultiSelect({ session, prompt, locked, reply }: Controls) {
+  const [ticks, setTicks] = useState(() => prompt.options.map((option) => Boolean(option.checked)));
+  const options = ticks.flatMap((ticked, index) => (ticked ? [index] : []));
+  const needsText = options.some((index) => prompt.options[index]?.freeText);
+  const text = needsText ? typedAnswer(session).trim() : undefined;
+  const complete = options.length > 0 && text !== "";
+  const send = () => complete && reply({ options, text });
+  return (
+    <>
+      {prompt.options.map((option, index) => (
+        <label key={index} class="option">
+          <input type="checkbox" checked={ticks[index]} onChange={() => setTicks(ticks.with(index, !ticks[index]))} />
+          <Label option={option} />
+        </label>
+      ))}
+      {needsText && <AnswerBox session={session} label="Your answer" onEnter={send} />}
+      <button type="button" class="button primary" aria-disabled={locked || !complete} onClick={send}>
+        Submit
+      </button>
+    </>
+  );
+}
+
+const keys: [Key, string][] = [
+  ["up", "Up"],
+  ["down", "Down"],
+  ["enter", "Enter"],
+  ["escape", "Esc"],
+];
+
+export function Keys({ locked, reply, all }: Controls & { all?: boolean }) {
+  return (
+    <div class="actions">
+      {(all ? keys : [["escape", "Dismiss (Esc)"] as const]).map(([key, label]) => (
+        <button
+          key={key}
+          type="button"
+          class={all ? "button" : "button quiet"}
+          aria-disabled={locked}
+          onClick={() => reply({ key })}
+        >
+          {label}
+        </button>
+      ))}
+    </div>
+  );
+}

@@ -1,0 +1,18 @@
+import { status } from "../deck/sessions";
+import { Page } from "../ui/Page";
+import { DeviceSection } from "./DeviceSection";
+import { LoginSection } from "./LoginSection";
+import { NotificationsSection } from "./NotificationsSection";
+
+export function SettingsPage() {
+  return (
+    <Page title="Settings">
+      <NotificationsSection />
+      <DeviceSection />
+      <LoginSection />
+      <a class="button quiet" href="/licences.txt" target="_blank" rel="noopener">
+        Agent Deck {status.value?.version} · Licences
+      </a>
+    </Page>
+  );
+}

@@ -1,0 +1,123 @@
+// A phone types into a real textarea, where its keyboard can compose, and sends the text whole.
+import { ArrowDown, ArrowLeft, ArrowRight, ArrowUp, CornerDownLeft, Delete, type IconNode } from "lucide";
+import type { RefObject } from "preact";
+import { useState } from "preact/hooks";
+import { isPlainEnter } from "../app/device";
+import { draftFor, setDraftText, terminalDraftKey } from "../compose/drafts";
+import { endComposition, TextBox } from "../ui/fields";
+import { Icon, IconButton, keepFocus } from "../ui/Icon";
+import type { TerminalController } from "./controller";
+
+/** Agents take an Enter that follows text more closely than this for part of a paste. */
+const enterAfterMs = 160;
+
+const controlCode = (char: string) =>
+  /^[a-z@[\\\]^_ ]$/i.test(char) ? String.fromCharCode(char.charCodeAt(0) & 31) : "";
+
+interface KeyProps {
+  label: string;
+  face?: IconNode | string;
+  pressed?: boolean;
+  press: () => void;
+}
+
+function Key({ label, face = label, pressed, press }: KeyProps) {
+  return (
+    <button type="button" aria-label={label} aria-pressed={pressed} onMouseDown={keepFocus} onClick={press}>
+      {typeof face === "string" ? face : <Icon of={face} />}
+    </button>
+  );
+}
+
+interface Props {
+  id: string;
+  controller: TerminalController;
+  /** The agent has a prompt open. */
+  asking: boolean;
+  box: RefObject<HTMLTextAreaElement | null>;
+}
+
+export function TouchInput({ id, controller, asking, box }: Props) {
+  const [control, setControl] = useState(false);
+  const draftKey = terminalDraftKey(id);
+  const { text } = draftFor(draftKey);
+  const online = controller.stream.socket.online.value;
+  const key = (keys: string) => () => controller.type(keys);
+  const arrow = (direction: "A" | "B" | "C" | "D") => () => controller.type(controller.arrow(direction));
+
+  /** Types what is in the box, and then `last`. */
+  function sendWith(last: string) {
+    if (!online) return;
+    if (!text) return controller.type(last);
+    // On a menu, a sentence's letters are shortcuts and its Enter approves. So it goes as a paste, and alone.
+    if (text.includes("\n") || (asking && text.length > 1)) controller.paste(text);
+    else controller.type(text);
+    if (!asking) setTimeout(() => controller.stream.type(last), enterAfterMs);
+    endComposition(box.current);
+    setDraftText(draftKey, "");
+  }
+
+  function onText(typed: string) {
+    const code = control && typed.length === text.length + 1 && controlCode(typed.slice(-1));
+    setControl(false);
+    if (!code) return setDraftText(draftKey, typed);
+    controller.type(code);
+    endComposition(box.current);
+    if (box.current) box.current.value = text;
+  }
+
+  function onKeyDown(event: KeyboardEvent) {
+    if (event.key === "Backspace" && !text) controller.type("\x7f");
+    if (!isPlainEnter(event)) return;
+    event.preventDefault();
+    sendWith("\r");
+  }
+
+  function toggleControl() {
+    setControl(!control);
+    box.current?.focus();
+  }
+
+  return (
+    <div class="composer touch-input">
+      <div class="key-bar" role="toolbar" aria-label="Keys">
+        <Key label="Esc" press={key("\x1b")} />
+        <Key label="Tab" press={() => sendWith("\t")} />
+        <Key label="Ctrl" pressed={control} press={toggleControl} />
+        <Key label="Left" face={ArrowLeft} press={arrow("D")} />
+        <Key label="Up" face={ArrowUp} press={arrow("A")} />
+        <Key label="Down" face={ArrowDown} press={arrow("B")} />
+        <Key label="Right" face={ArrowRight} press={arrow("C")} />
+        <Key label="Enter" face={CornerDownLeft} press={() => sendWith("\r")} />
+        <Key label="Ctrl+C" face="^C" press={key("\x03")} />
+        <Key label="Backspace" face={Delete} press={key("\x7f")} />
+        <Key label="Shift+Tab" face="⇧Tab" press={key("\x1b[Z")} />
+        <Key label="Page up" face="PgUp" press={key("\x1b[5~")} />
+        <Key label="Page down" face="PgDn" press={key("\x1b[6~")} />
+      </div>
+      <div class="input-row">
+        <TextBox
+          ref={box}
+          aria-label="Type into the terminal"
+          placeholder={control ? "Ctrl and a letter" : "Type here"}
+          autocapitalize="none"
+          autocorrect="off"
+          autocomplete="off"
+          spellcheck={false}
+          enterkeyhint="send"
+          value={text}
+          onText={onText}
+          onKeyDown={onKeyDown}
+        />
+        <IconButton
+          class="send"
+          icon={ArrowUp}
+          label={asking ? "Send without Enter" : "Send"}
+          aria-disabled={!online || !text}
+          onMouseDown={keepFocus}
+          onClick={() => text && sendWith("\r")}
+        />
+      </div>
+    </div>
+  );
+}

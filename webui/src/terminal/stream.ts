@@ -1,0 +1,126 @@
+// The terminal socket: frames in, in order and acknowledged, and keys out.
+import { signal } from "@preact/signals";
+import type { Terminal } from "@xterm/xterm";
+import { sessionPath } from "../api/client";
+import { FrameOutput, FrameSeed, MaxFrameBytes, type TerminalEvent, type TerminalRequest } from "../api/types";
+import { LiveSocket } from "../link/socket";
+
+const ackEveryBytes = 4096;
+const lastAckMs = 100;
+/** Past this, tmux may have skipped output and repainted, which leaves holes in the browser's scrollback. */
+const burstBytes = 2048;
+/** Unlike a full reset, this keeps the modes that tmux set when it attached. It starts by ending any half-read code. */
+const wipe = "\x18\x1b[r\x1b[m\x1b(B\x1b[H\x1b[2J\x1b[3J";
+
+async function inflate(bytes: Uint8Array<ArrayBuffer>): Promise<Uint8Array> {
+  const stream = new Response(bytes).body?.pipeThrough(new DecompressionStream("deflate-raw"));
+  return new Uint8Array(await new Response(stream).arrayBuffer());
+}
+
+/** What belongs to one connection, so that a late frame of the last one is not counted on the next. */
+const freshCounts = () => ({ parsed: 0, acknowledged: 0 });
+
+export class TerminalStream {
+  readonly pane = signal<TerminalEvent>({ type: "pane" });
+  readonly socket = new LiveSocket({
+    path: () => sessionPath(this.session, `/terminal?cols=${this.terminal.cols}&rows=${this.terminal.rows}`),
+    onConnect: () => {
+      this.counts = freshCounts();
+      this.reportSize();
+    },
+    onMessage: (data) => (typeof data === "string" ? this.onEvent(JSON.parse(data)) : this.onFrame(data)),
+  });
+
+  private counts = freshCounts();
+  /** Inflating is asynchronous, so frames wait their turn here. */
+  private frames = Promise.resolve();
+  private ackTimer: number | undefined;
+  private bytesSinceSeed = 0;
+  private closed = false;
+
+  constructor(
+    private readonly session: string,
+    private readonly terminal: Terminal,
+  ) {}
+
+  request(request: TerminalRequest): void {
+    this.socket.send(JSON.stringify(request));
+  }
+
+  /** Keys are dropped while there is no connection: later, they could land on anything. */
+  type(keys: string): void {
+    const bytes = new TextEncoder().encode(keys);
+    const most = MaxFrameBytes / 2;
+    for (let at = 0; at < bytes.length; at += most) this.socket.send(bytes.subarray(at, at + most));
+  }
+
+  reportSize(): void {
+    this.request({ type: "resize", cols: this.terminal.cols, rows: this.terminal.rows });
+  }
+
+  distrustScrollback(): void {
+    this.bytesSinceSeed = Number.POSITIVE_INFINITY;
+  }
+
+  /** The browser's scrollback is only a cache of tmux's. Call this before showing it. */
+  refreshScrollback(): void {
+    if (this.bytesSinceSeed < burstBytes) return;
+    this.bytesSinceSeed = 0;
+    this.request({ type: "reseed" });
+  }
+
+  close(): void {
+    this.closed = true;
+    clearTimeout(this.ackTimer);
+    this.socket.stop();
+  }
+
+  private onEvent(event: TerminalEvent): void {
+    if (event.type === "pane") this.pane.value = event;
+    if (event.type === "ended") this.socket.stop();
+  }
+
+  private onFrame(frame: ArrayBuffer): void {
+    const { counts } = this;
+    const kind = new Uint8Array(frame)[0];
+    const body = new Uint8Array(frame, 1);
+    this.frames = this.frames
+      .then(async () => {
+        const bytes = kind === FrameOutput ? body : await inflate(body);
+        if (this.closed || counts !== this.counts) return;
+        if (kind === FrameSeed) return this.seed(bytes);
+        this.bytesSinceSeed += bytes.length;
+        this.terminal.write(bytes, () => counts === this.counts && this.onParsed(bytes.length));
+      })
+      .catch(console.error);
+  }
+
+  /** Keeps the reader as far from the end as they were. */
+  private seed(scrollback: Uint8Array): void {
+    const { terminal } = this;
+    let linesUp = 0;
+    this.bytesSinceSeed = 0;
+    terminal.write("", () => {
+      linesUp = terminal.buffer.active.baseY - terminal.buffer.active.viewportY;
+      terminal.scrollToBottom();
+    });
+    terminal.write(wipe);
+    terminal.write(scrollback, () => {
+      // xterm.js learns its new height when it next draws, and can't scroll by lines until then.
+      if (linesUp > 0) requestAnimationFrame(() => this.closed || terminal.scrollLines(-linesUp));
+    });
+  }
+
+  private onParsed(length: number): void {
+    const { counts } = this;
+    const acknowledge = () => {
+      if (counts !== this.counts) return;
+      counts.acknowledged = counts.parsed;
+      this.request({ type: "ack", bytes: counts.parsed });
+    };
+    counts.parsed += length;
+    clearTimeout(this.ackTimer);
+    if (counts.parsed - counts.acknowledged >= ackEveryBytes) acknowledge();
+    else this.ackTimer = window.setTimeout(acknowledge, lastAckMs);
+  }
+}
