@@ -13,14 +13,16 @@ const (
 	CodeLoginRequired  Code = "login_required"
 	CodeBadCredentials Code = "bad_credentials" //nolint:gosec // the name of a failure, not a credential
 	CodeForbidden      Code = "forbidden"
-	CodeNotFound       Code = "not_found"
-	CodeConflict       Code = "conflict"
-	CodePromptChanged  Code = "prompt_changed"
-	CodeExited         Code = "exited"
-	CodeTooLarge       Code = "too_large"
-	CodeThrottled      Code = "throttled"
-	CodeUnavailable    Code = "unavailable"
-	CodeInternal       Code = "internal"
+	// CodeFreshLoginRequired leaves the login as it is: log in again, then repeat the request.
+	CodeFreshLoginRequired Code = "fresh_login_required"
+	CodeNotFound           Code = "not_found"
+	CodeConflict           Code = "conflict"
+	CodePromptChanged      Code = "prompt_changed"
+	CodeExited             Code = "exited"
+	CodeTooLarge           Code = "too_large"
+	CodeThrottled          Code = "throttled"
+	CodeUnavailable        Code = "unavailable"
+	CodeInternal           Code = "internal"
 )
 
 // Error is the body of every failed request. Message is written for the owner.

@@ -7,6 +7,8 @@ const KeyHeader = "X-Agent-Deck-Key"
 type AuthState struct {
 	SetUp    bool `json:"setUp"`
 	LoggedIn bool `json:"loggedIn"`
+	// Passkey is true when the account has a passkey for this address.
+	Passkey bool `json:"passkey,omitempty"`
 }
 
 // LinkToken is the one-time token from a link's fragment.
@@ -15,6 +17,7 @@ type LinkToken struct {
 }
 
 // Link is a one-time address on the local listener: /setup#TOKEN before setup, /login#TOKEN after.
+// A pairing link is /pair#TOKEN at the public address.
 type Link struct {
 	URL string `json:"url"`
 }
@@ -46,4 +49,12 @@ type LoggedIn struct {
 	Key string `json:"key"`
 	// RecoveryCodes are present once, after setup.
 	RecoveryCodes []string `json:"recoveryCodes,omitempty"`
+}
+
+// Health lets a probe tell this run of the daemon from a relay's own page or another host.
+type Health struct {
+	// App is always "agentdeck".
+	App string `json:"app"`
+	// Run is random, and changes at each start.
+	Run string `json:"run"`
 }

@@ -1,5 +1,56 @@
 // Generated from internal/api by scripts/generate. Do not edit.
 
+export interface Account {
+  logins: Login[];
+  passkeys: Passkey[];
+  recoveryCodesLeft: number;
+  codesLocked: boolean;
+}
+
+export interface Login {
+  id: string;
+  browser: string;
+  method: string;
+  remote: boolean;
+  current: boolean;
+  createdAt: string;
+  activeAt: string;
+}
+
+export interface PasswordChange {
+  current: string;
+  new: string;
+}
+
+export interface TOTPChange {
+  code: string;
+}
+
+export interface RecoveryCodes {
+  codes: string[];
+}
+
+export interface Passkey {
+  id: string;
+  name: string;
+  host: string;
+  createdAt: string;
+  usedAt?: string;
+}
+
+export interface PasskeyOptions {
+  publicKey: unknown;
+}
+
+export interface NewPasskey {
+  name?: string;
+  credential: unknown;
+}
+
+export interface PasskeyLogin {
+  credential: unknown;
+}
+
 export type Role =
   | "user"
   | "assistant"
@@ -65,6 +116,7 @@ export type Code =
   | "login_required"
   | "bad_credentials"
   | "forbidden"
+  | "fresh_login_required"
   | "not_found"
   | "conflict"
   | "prompt_changed"
@@ -98,6 +150,7 @@ export const KeyHeader = "X-Agent-Deck-Key";
 export interface AuthState {
   setUp: boolean;
   loggedIn: boolean;
+  passkey?: boolean;
 }
 
 export interface LinkToken {
@@ -128,6 +181,11 @@ export interface Credentials {
 export interface LoggedIn {
   key: string;
   recoveryCodes?: string[];
+}
+
+export interface Health {
+  app: string;
+  run: string;
 }
 
 export type PromptKind =
