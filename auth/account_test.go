@@ -26,7 +26,7 @@ func TestResetEndsEverythingOfOursAndNothingElse(t *testing.T) {
 		t.Fatalf("set up %v, login ended %v", f.IsSetUp(), isClosed(ended))
 	}
 	f.setUp()
-	_, err = f.Redeem(token)
+	_, err = f.Redeem(local, token)
 	wantError(t, err, ErrBadLink)
 	f.restart()
 	wantError(t, f.try(local, password, oldCode), ErrBadCredentials)
@@ -115,6 +115,6 @@ func TestTwoInstallsShareNothing(t *testing.T) {
 	}
 	token, _, err := a.NewLink()
 	must(t, err)
-	_, err = b.Redeem(token)
+	_, err = b.Redeem(local, token)
 	wantError(t, err, ErrBadLink)
 }

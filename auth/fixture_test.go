@@ -12,6 +12,7 @@ import (
 	"github.com/agentdeck/agentdeck/internal/store"
 )
 
+//nolint:gosec // made up for these tests
 const (
 	password      = "plum orbit 47 lantern"
 	wrongPassword = "not the one that was set"
@@ -62,7 +63,7 @@ func (f *fixture) setUp() {
 	f.t.Helper()
 	token := f.setupLink()
 	var err error
-	f.first, f.recoveryCodes, err = f.SetUp(f.t.Context(), token, password, f.code(0))
+	f.first, f.recoveryCodes, err = f.SetUp(f.t.Context(), local, token, password, f.code(0))
 	must(f.t, err)
 }
 

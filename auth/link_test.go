@@ -32,13 +32,13 @@ func TestSetupLinkSurvivesMistakesAndIsThenSpent(t *testing.T) {
 		{token, strings.Repeat(password, 20), f.code(0), ErrWeakPassword},
 		{token, password, "", ErrBadCode},
 	} {
-		_, _, err := f.SetUp(t.Context(), mistake.token, mistake.password, mistake.code)
+		_, _, err := f.SetUp(t.Context(), local, mistake.token, mistake.password, mistake.code)
 		wantError(t, err, mistake.want)
 	}
-	_, err = f.Redeem(token)
+	_, err = f.Redeem(local, token)
 	wantError(t, err, ErrBadLink)
 
-	grant, codes, err := f.SetUp(t.Context(), token, password, f.code(0))
+	grant, codes, err := f.SetUp(t.Context(), local, token, password, f.code(0))
 	must(t, err)
 	if !f.IsSetUp() || !f.isLive(grant) || len(codes) != 10 {
 		t.Fatalf("set up %v, live %v, %d recovery codes", f.IsSetUp(), f.isLive(grant), len(codes))
@@ -58,7 +58,7 @@ func TestRacingSetupHasOneWinner(t *testing.T) {
 		for range 4 {
 			racers.Go(func() {
 				<-start
-				if _, _, err := f.SetUp(t.Context(), token, password, code); err == nil {
+				if _, _, err := f.SetUp(t.Context(), local, token, password, code); err == nil {
 					winners.Add(1)
 				}
 			})
@@ -80,12 +80,12 @@ func TestLoginLinkWorksOnceAndNotForSetup(t *testing.T) {
 	}
 	_, err = f.Enrol(token)
 	wantError(t, err, ErrBadLink)
-	grant, err := f.Redeem(token)
+	grant, err := f.Redeem(local, token)
 	must(t, err)
 	if !f.isLive(grant) || grant.Login.Realm != Local {
 		t.Fatalf("got %+v", grant.Login)
 	}
-	_, err = f.Redeem(token)
+	_, err = f.Redeem(local, token)
 	wantError(t, err, ErrBadLink)
 }
 
@@ -94,14 +94,14 @@ func TestLinksExpire(t *testing.T) {
 		f := newInstall(t, Options{})
 		token := f.setupLink()
 		time.Sleep(setupLinkLife)
-		_, _, err := f.SetUp(t.Context(), token, password, f.code(0))
+		_, _, err := f.SetUp(t.Context(), local, token, password, f.code(0))
 		wantError(t, err, ErrBadLink)
 
 		f.setUp()
 		token, _, err = f.NewLink()
 		must(t, err)
 		time.Sleep(loginLinkLife)
-		_, err = f.Redeem(token)
+		_, err = f.Redeem(local, token)
 		wantError(t, err, ErrBadLink)
 	})
 }

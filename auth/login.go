@@ -4,6 +4,7 @@ import (
 	"errors"
 	"time"
 
+	"github.com/go-webauthn/webauthn/webauthn"
 	"github.com/google/uuid"
 	"go.etcd.io/bbolt"
 
@@ -23,14 +24,17 @@ const (
 	ByPassword     Method = "password" // with a TOTP code
 	ByRecoveryCode Method = "recovery" // with the password
 	ByLink         Method = "link"
+	ByPasskey      Method = "passkey"
 )
 
 // Login is one browser's stay. It holds no secret.
 type Login struct {
 	// ID is a UUID that names the login and proves nothing.
-	ID        string    `json:"id"`
-	Realm     Realm     `json:"realm"`
-	Method    Method    `json:"method"`
+	ID     string `json:"id"`
+	Realm  Realm  `json:"realm"`
+	Method Method `json:"method"`
+	// Label is the Client's.
+	Label     string    `json:"label"`
 	CreatedAt time.Time `json:"createdAt"`
 	ActiveAt  time.Time `json:"activeAt"`
 }
@@ -44,18 +48,26 @@ type Grant struct {
 	Key string
 	// Expires is when the login ends at the latest.
 	Expires time.Time
+	// Device is the token for Client.Device from now on. Only Remote logins have one.
+	Device string
 }
 
 type loginRecord struct {
 	Login
 	TokenHash string `json:"tokenHash"`
 	KeyHash   string `json:"keyHash"`
+	// DeviceID and PasskeyID say what the login was made with, if anything.
+	DeviceID  string `json:"deviceId,omitempty"`
+	PasskeyID string `json:"passkeyId,omitempty"`
 }
 
 type liveLogin struct {
 	loginRecord
 	savedActiveAt time.Time
 	ended         chan struct{}
+	// These wait for ReplaceTOTP and AddPasskey. Manager.writing guards them.
+	newTOTPSecret string
+	newPasskey    *webauthn.SessionData
 }
 
 func newLiveLogin(record loginRecord) *liveLogin {
@@ -78,19 +90,29 @@ func loadLogins(db *bbolt.DB) map[string]*liveLogin {
 }
 
 // startLoginLocked needs m.writing.
-func (m *Manager) startLoginLocked(client Client, method Method) (Grant, error) {
+func (m *Manager) startLoginLocked(client Client, method Method, passkeyID string) (Grant, error) {
 	at := now()
 	grant := Grant{
-		Login:   Login{ID: uuid.NewString(), Realm: client.Realm, Method: method, CreatedAt: at, ActiveAt: at},
+		Login:   Login{ID: uuid.NewString(), Realm: client.Realm, Method: method, Label: client.Label, CreatedAt: at, ActiveAt: at},
 		Token:   newSecret(),
 		Key:     newSecret(),
 		Expires: at.Add(m.options.AbsoluteLimit),
+	}
+	record := loginRecord{Login: grant.Login, TokenHash: digest(grant.Token), KeyHash: digest(grant.Key), PasskeyID: passkeyID}
+	if client.Realm == Remote {
+		err := m.changeAccount(func(owner *account) error {
+			record.DeviceID, grant.Device = owner.rememberDevice(client.Device)
+			return nil
+		})
+		if err != nil {
+			return Grant{}, err
+		}
 	}
 	m.mu.Lock()
 	if len(m.logins) >= maxLogins {
 		m.dropLocked(m.idlestLocked())
 	}
-	m.logins[grant.Login.ID] = newLiveLogin(loginRecord{grant.Login, digest(grant.Token), digest(grant.Key)})
+	m.logins[grant.Login.ID] = newLiveLogin(record)
 	m.mu.Unlock()
 	if err := m.saveLoginsLocked(); err != nil {
 		m.dropLogins(func(login *liveLogin) bool { return login.ID == grant.Login.ID })

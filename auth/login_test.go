@@ -93,7 +93,7 @@ func TestTheIdlestLoginGivesWay(t *testing.T) {
 	for range maxLogins {
 		token, _, err := f.NewLink()
 		must(t, err)
-		_, err = f.Redeem(token)
+		_, err = f.Redeem(local, token)
 		must(t, err)
 	}
 	if f.isLive(f.first) || len(f.logins) != maxLogins {

@@ -24,7 +24,24 @@ type Options struct {
 	AbsoluteLimit time.Duration
 	// HashMemoryKiB is the Argon2id memory cost of new passwords. The default is 64 MiB; only tests should lower it.
 	HashMemoryKiB uint32
+	// Notify is called after each Event, on the goroutine that caused it and with no lock held. It must not block.
+	Notify func(Event)
 }
+
+// Event is something that the program around a Manager may need to act on.
+type Event string
+
+// The events.
+const (
+	// EventSetUp means that an account now exists.
+	EventSetUp Event = "set_up"
+	// EventReset means that the account and every login are gone.
+	EventReset Event = "reset"
+	// EventCodesGuessed means that someone gave the right password with several wrong codes in a row.
+	EventCodesGuessed Event = "codes_guessed"
+	// EventCodesLocked means that they went on until TOTP was switched off for them.
+	EventCodesLocked Event = "codes_locked"
+)
 
 // Realm is the way in that a login was made through. A login is valid in no other.
 type Realm string
@@ -39,9 +56,11 @@ const (
 type Manager struct {
 	db      *bbolt.DB
 	options Options
-	hasher  *hasher
-	budgets *budgets
-	links   *expiring[link]
+	// Strangers have a hasher of their own, so that the owner never queues behind them.
+	hasher, strangersHasher *hasher
+	challenges              *challenges
+	budgets                 *budgets
+	links                   *expiring[link]
 
 	// writing keeps a database write and the matching change in memory together,
 	// so that a login racing a reset can't outlive it. Take it before mu.
@@ -58,13 +77,18 @@ type Manager struct {
 func New(db *bbolt.DB, options Options) *Manager {
 	options.IdleLimit = cmp.Or(options.IdleLimit, DefaultIdleLimit)
 	options.AbsoluteLimit = cmp.Or(options.AbsoluteLimit, DefaultAbsoluteLimit)
+	if options.Notify == nil {
+		options.Notify = func(Event) {}
+	}
 	return &Manager{
-		db:      db,
-		options: options,
-		hasher:  newHasher(options.HashMemoryKiB),
-		budgets: newBudgets(),
-		links:   newExpiring[link](maxLinks),
-		logins:  loadLogins(db),
+		db:              db,
+		options:         options,
+		hasher:          newHasher(options.HashMemoryKiB),
+		strangersHasher: newHasher(options.HashMemoryKiB),
+		challenges:      newChallenges(),
+		budgets:         newBudgets(),
+		links:           newExpiring[link](maxLinks),
+		logins:          loadLogins(db),
 	}
 }
 

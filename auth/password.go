@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"runtime/debug"
 	"unicode/utf8"
 
 	"github.com/alexedwards/argon2id"
@@ -26,6 +27,8 @@ func checkNewPassword(password string) error {
 		return fmt.Errorf("%w: it needs at least %d characters", ErrWeakPassword, minPasswordRunes)
 	case length > maxPasswordRunes:
 		return fmt.Errorf("%w: it can have at most %d characters", ErrWeakPassword, maxPasswordRunes)
+	case isCommonPassword(password):
+		return fmt.Errorf("%w: this one is among the first that a guesser tries", ErrWeakPassword)
 	}
 	return nil
 }
@@ -81,4 +84,8 @@ func (h *hasher) wait(ctx context.Context) error {
 	}
 }
 
-func (h *hasher) done() { <-h.turn }
+func (h *hasher) done() {
+	// Left to its own pace, the collector lets several hashes' worth of garbage build up and stay resident.
+	debug.FreeOSMemory()
+	<-h.turn
+}

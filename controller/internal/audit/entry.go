@@ -1,6 +1,7 @@
 package audit
 
 import (
+	"cmp"
 	"regexp"
 	"time"
 )
@@ -17,10 +18,22 @@ const (
 	LoggedInByPassword
 	LoggedInByRecoveryCode
 	LoggedInByLink
+	LoggedInByPasskey
 	LoginFailed
+	// CodeRefused is a failed login whose password was right.
+	CodeRefused
+	PasskeyRefused
 	LoginThrottled
 	LoggedOut
 	RequestRefused
+	PairingIssued
+	DevicePaired
+	PasswordChanged
+	TOTPReplaced
+	RecoveryCodesReplaced
+	LoginEnded
+	PasskeyAdded
+	PasskeyRemoved
 	SessionCreated
 	SessionRenamed
 	SessionStopped
@@ -33,7 +46,7 @@ const (
 )
 
 func (e Event) String() string {
-	names := [eventEnd]string{
+	names := map[Event]string{ //nolint:gosec // the names of events, not credentials
 		SetupCompleted:         "setup_completed",
 		AuthReset:              "auth_reset",
 		LinkIssued:             "link_issued",
@@ -45,6 +58,17 @@ func (e Event) String() string {
 		LoginThrottled:         "login_throttled",
 		LoggedOut:              "logged_out",
 		RequestRefused:         "request_refused",
+		LoggedInByPasskey:      "logged_in_by_passkey",
+		CodeRefused:            "code_refused",
+		PasskeyRefused:         "passkey_refused",
+		PairingIssued:          "pairing_issued",
+		DevicePaired:           "device_paired",
+		PasswordChanged:        "password_changed",
+		TOTPReplaced:           "totp_replaced",
+		RecoveryCodesReplaced:  "recovery_codes_replaced",
+		LoginEnded:             "login_ended",
+		PasskeyAdded:           "passkey_added",
+		PasskeyRemoved:         "passkey_removed",
 		SessionCreated:         "session_created",
 		SessionRenamed:         "session_renamed",
 		SessionStopped:         "session_stopped",
@@ -54,15 +78,12 @@ func (e Event) String() string {
 		TerminalOpened:         "terminal_opened",
 		AttachmentStored:       "attachment_stored",
 	}
-	if e == 0 || e >= eventEnd {
-		return invalid
-	}
-	return names[e]
+	return cmp.Or(names[e], invalid)
 }
 
 // floodable events can be caused at any rate by someone with no login.
 func (e Event) floodable() bool {
-	return e == LinkRefused || e == LoginThrottled || e == RequestRefused
+	return e == LinkRefused || e == PasskeyRefused || e == LoginThrottled || e == RequestRefused
 }
 
 // Via is the way that a request came in.
@@ -78,10 +99,17 @@ const (
 )
 
 func (v Via) String() string {
-	if v > ViaSocket {
-		return invalid
+	switch v {
+	case ViaProcess:
+		return "process"
+	case ViaLocal:
+		return "local"
+	case ViaRemote:
+		return "remote"
+	case ViaSocket:
+		return "socket"
 	}
-	return [...]string{"process", "local", "remote", "socket"}[v]
+	return invalid
 }
 
 // Entry is one record. Each id is a UUID or empty; anything else is written as "invalid".

@@ -20,14 +20,14 @@ const testPublicHost = "abcd1234-7718.asse.devtunnels.ms"
 // testClient is a browser or the CLI. Whatever Host it claims, it dials only its own listener.
 type testClient struct {
 	t       *testing.T
-	address net.Addr
+	target  net.Listener
 	host    string
 	header  http.Header
 	cookies map[string]string
 }
 
 func (s *testServer) client(kind listener) *testClient {
-	c := &testClient{t: s.t, address: s.bound[kind][0].Addr(), host: "deck", header: http.Header{}, cookies: map[string]string{}}
+	c := &testClient{t: s.t, target: s.bound[kind][0], host: "deck", header: http.Header{}, cookies: map[string]string{}}
 	switch kind {
 	case localListener:
 		c.host = "localhost:" + strconv.Itoa(s.port)
@@ -55,7 +55,10 @@ func (c *testClient) with(name, value string) *testClient {
 }
 
 func (c *testClient) dial(ctx context.Context, _, _ string) (net.Conn, error) {
-	return new(net.Dialer).DialContext(ctx, c.address.Network(), c.address.String())
+	if pipes, ok := c.target.(*pipeListener); ok {
+		return pipes.dial(), nil
+	}
+	return new(net.Dialer).DialContext(ctx, c.target.Addr().Network(), c.target.Addr().String())
 }
 
 func (c *testClient) headers() http.Header {

@@ -8,6 +8,12 @@ import (
 	"github.com/labstack/echo/v4"
 )
 
+const (
+	// deviceCookieName marks a browser that has logged in remotely before. It outlives logout.
+	deviceCookieName = "__Host-agentdeck-device"
+	deviceCookieLife = 365 * 24 * time.Hour
+)
+
 // loginCookieName has the port on the local listener, since cookies ignore ports and two daemons would share one.
 // On the remote listener, the prefix stops a stranger's tunnel from planting a cookie for the parent domain.
 func (s *Server) loginCookieName(kind listener) string {

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"net/http"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -57,14 +58,19 @@ func explain(err error) *api.Error {
 		return sentence(api.CodeNotFound, "there is no such route")
 	case errors.As(err, &throttled):
 		return sentence(api.CodeThrottled, throttled.Error())
-	case errors.Is(err, auth.ErrNoLogin):
-		return sentence(api.CodeLoginRequired, err.Error())
-	case errors.Is(err, auth.ErrBadCredentials), errors.Is(err, auth.ErrBadLink), errors.Is(err, auth.ErrBadCode):
-		return sentence(api.CodeBadCredentials, err.Error())
-	case errors.Is(err, auth.ErrWeakPassword):
-		return sentence(api.CodeBadRequest, err.Error())
-	case errors.Is(err, auth.ErrDamaged):
-		return sentence(api.CodeUnavailable, err.Error())
+	}
+	for code, causes := range map[api.Code][]error{
+		api.CodeLoginRequired:      {auth.ErrNoLogin},
+		api.CodeFreshLoginRequired: {auth.ErrStaleLogin},
+		api.CodeBadCredentials:     {auth.ErrBadCredentials, auth.ErrBadPassword, auth.ErrBadCode, auth.ErrBadLink, auth.ErrBadPairing, auth.ErrBadPasskey},
+		api.CodeBadRequest:         {auth.ErrWeakPassword, auth.ErrNoPasskeysHere},
+		api.CodeConflict:           {auth.ErrNotSetUp, auth.ErrNotStarted, auth.ErrTooManyPasskeys},
+		api.CodeNotFound:           {auth.ErrNotFound},
+		api.CodeUnavailable:        {auth.ErrDamaged},
+	} {
+		if slices.ContainsFunc(causes, func(cause error) bool { return errors.Is(err, cause) }) {
+			return sentence(code, err.Error())
+		}
 	}
 	return nil
 }
@@ -79,7 +85,7 @@ func statusOf(code api.Code) int {
 		return http.StatusBadRequest
 	case api.CodeLoginRequired, api.CodeBadCredentials:
 		return http.StatusUnauthorized
-	case api.CodeForbidden:
+	case api.CodeForbidden, api.CodeFreshLoginRequired:
 		return http.StatusForbidden
 	case api.CodeNotFound:
 		return http.StatusNotFound

@@ -24,6 +24,7 @@ import (
 	"github.com/agentdeck/agentdeck/internal/store"
 )
 
+//nolint:gosec // made up for these tests
 const (
 	testPassword     = "plum orbit 47 lantern"
 	testSessionID    = "0b0f6f0e-5a3c-4d7e-9a51-0c8e2f1b7d44"
@@ -63,6 +64,11 @@ func startServer(t *testing.T, resources ...Resource) *testServer {
 
 func startServerWith(t *testing.T, options Options, authOptions auth.Options) *testServer {
 	t.Helper()
+	return startServerOn(t, (*Server).Listen, options, authOptions)
+}
+
+func startServerOn(t *testing.T, listen func(*Server) error, options Options, authOptions auth.Options) *testServer {
+	t.Helper()
 	options.DataDir = shortTempDir(t)
 	db, err := store.Open(options.DataDir)
 	must(t, err)
@@ -74,8 +80,11 @@ func startServerWith(t *testing.T, options Options, authOptions auth.Options) *t
 	options.Audit = audit.New(options.DataDir)
 	options.App = http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) { _, _ = io.WriteString(w, "the app") })
 	options.SessionOfToken = func(token string) (string, bool) { return testSessionID, token == testSessionToken }
+	if options.PublicOrigin == nil {
+		options.PublicOrigin = func() string { return "https://" + testPublicHost }
+	}
 	s := &testServer{Server: New(options), t: t, db: db}
-	must(t, s.Listen())
+	must(t, listen(s.Server))
 
 	ctx, cancel := context.WithCancel(context.Background())
 	done := make(chan error)

@@ -60,10 +60,6 @@ func (s *Server) localOrigin(request *http.Request) (string, error) {
 	return "http://" + request.Host, nil
 }
 
-func (s *Server) remoteOrigin(*http.Request) (string, error) {
-	return "", api.Errorf(api.CodeForbidden, "Remote access is off.")
-}
-
 func isLoopbackName(host string) bool {
 	return host == "localhost" || host == "127.0.0.1" || host == "::1"
 }
@@ -112,6 +108,9 @@ func setSecurityHeaders(c echo.Context, origin string) {
 	header.Set("Referrer-Policy", "same-origin")
 	header.Set("Cross-Origin-Opener-Policy", "same-origin")
 	header.Set("Cross-Origin-Resource-Policy", "same-origin")
+	if strings.HasPrefix(origin, "https:") {
+		header.Set("Strict-Transport-Security", "max-age=31536000")
+	}
 	if isAPI(c.Request()) {
 		header.Set("Cache-Control", "no-store")
 	}

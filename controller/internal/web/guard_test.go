@@ -35,7 +35,7 @@ func TestLocalListenerRefusesProxies(t *testing.T) {
 
 func TestALoginIsUselessFromAnotherOrigin(t *testing.T) {
 	s := startServer(t, probeRoutes(), echoSocket(nil))
-	for _, browser := range []*testClient{s.setUp()} {
+	for _, browser := range []*testClient{s.setUp(), s.logIn(remoteListener)} {
 		own := browser.header.Get("Origin")
 		for _, origin := range []string{
 			"", "null", "http://localhost:3000", "http://localhost", "https://stranger-7718.asse.devtunnels.ms",

@@ -68,6 +68,7 @@ func (s *Server) authState(c echo.Context) error {
 	return c.JSON(http.StatusOK, api.AuthState{
 		SetUp:    s.options.Auth.IsSetUp(),
 		LoggedIn: who.login != "" || who.listener == socketListener && who.session == "",
+		Passkey:  s.options.Auth.HasPasskey(clientOf(c)),
 	})
 }
 
@@ -92,7 +93,7 @@ func (s *Server) setUp(c echo.Context) error {
 	if err := bind(c, &setup); err != nil {
 		return err
 	}
-	grant, recoveryCodes, err := s.options.Auth.SetUp(c.Request().Context(), setup.Token, setup.Password, setup.Code)
+	grant, recoveryCodes, err := s.options.Auth.SetUp(c.Request().Context(), clientOf(c), setup.Token, setup.Password, setup.Code)
 	if err != nil {
 		return recordRefusal(c, err)
 	}
@@ -105,7 +106,7 @@ func (s *Server) redeem(c echo.Context) error {
 	if err := bind(c, &link); err != nil {
 		return err
 	}
-	grant, err := s.options.Auth.Redeem(link.Token)
+	grant, err := s.options.Auth.Redeem(clientOf(c), link.Token)
 	if err != nil {
 		return recordRefusal(c, err)
 	}
@@ -117,8 +118,7 @@ func (s *Server) logIn(c echo.Context) error {
 	if err := bind(c, &credentials); err != nil {
 		return err
 	}
-	client := auth.Client{Realm: callerOf(c).listener.realm()}
-	grant, err := s.options.Auth.LogIn(c.Request().Context(), client, credentials.Password, credentials.Code)
+	grant, err := s.options.Auth.LogIn(c.Request().Context(), clientOf(c), credentials.Password, credentials.Code)
 	if err != nil {
 		return recordRefusal(c, err)
 	}
@@ -136,11 +136,16 @@ func (s *Server) welcome(c echo.Context, grant auth.Grant, recoveryCodes []strin
 	who.login = grant.Login.ID
 	record(c, loginEvent(grant.Login.Method), "")
 	setCookie(c, s.loginCookieName(who.listener), grant.Token, time.Until(grant.Expires))
+	if grant.Device != "" {
+		setCookie(c, deviceCookieName, grant.Device, deviceCookieLife)
+	}
 	return c.JSON(http.StatusOK, api.LoggedIn{Key: grant.Key, RecoveryCodes: recoveryCodes})
 }
 
 func loginEvent(method auth.Method) audit.Event {
 	switch method {
+	case auth.ByPasskey:
+		return audit.LoggedInByPasskey
 	case auth.ByLink:
 		return audit.LoggedInByLink
 	case auth.ByRecoveryCode:
@@ -156,9 +161,13 @@ func recordRefusal(c echo.Context, err error) error {
 	switch {
 	case errors.As(err, &throttled):
 		record(c, audit.LoginThrottled, "")
-	case errors.Is(err, auth.ErrBadLink):
+	case errors.Is(err, auth.ErrBadLink), errors.Is(err, auth.ErrBadPairing):
 		record(c, audit.LinkRefused, "")
-	case errors.Is(err, auth.ErrBadCredentials):
+	case errors.Is(err, auth.ErrBadPasskey):
+		record(c, audit.PasskeyRefused, "")
+	case errors.Is(err, auth.ErrGuessedCode):
+		record(c, audit.CodeRefused, "")
+	case errors.Is(err, auth.ErrBadCredentials), errors.Is(err, auth.ErrBadPassword):
 		record(c, audit.LoginFailed, "")
 	}
 	return err

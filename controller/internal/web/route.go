@@ -52,7 +52,7 @@ type Resource interface {
 
 // routes lists the whole API.
 func (s *Server) routes() []route {
-	all := s.loginRoutes()
+	all := slices.Concat(s.loginRoutes(), s.remoteRoutes(), s.accountRoutes(), s.passkeyRoutes())
 	for _, resource := range s.options.Resources {
 		all = slices.Concat(all, resource.routes())
 	}

@@ -23,7 +23,10 @@ func everyResource() []Resource {
 
 // publicRoutes is spelled out, so that opening a route to strangers takes a change here too.
 func publicRoutes() []string {
-	return []string{"GET /auth", "POST /auth/enrolment", "POST /auth/setup", "POST /auth/redeem", "POST /auth/login"}
+	return []string{
+		"GET /health", "GET /auth", "POST /auth/enrolment", "POST /auth/setup", "POST /auth/redeem", "POST /auth/login",
+		"POST /auth/pair", "POST /auth/passkey/options", "POST /auth/passkey",
+	}
 }
 
 func probeRoutes() testRoutes {
@@ -42,7 +45,7 @@ func TestEveryRouteRefusesWithoutALogin(t *testing.T) {
 	s := startServer(t, everyResource()...)
 	parameter := regexp.MustCompile(`:\w+`)
 	walk := func() {
-		for _, kind := range []listener{localListener} {
+		for _, kind := range []listener{localListener, remoteListener} {
 			stranger := s.client(kind)
 			for _, r := range s.routes() {
 				path, want := parameter.ReplaceAllString(r.path, testSessionID), api.CodeLoginRequired
@@ -76,7 +79,7 @@ func TestASessionIsNotTheOwner(t *testing.T) {
 		t.Errorf("the session is %q", got)
 	}
 	s.wantAudit(`"event":"message_sent","via":"socket","caller":"` + testSessionID + `","session":"` + testSessionID)
-	for _, path := range []string{"/probe/owner", "/auth/link", "/auth/reset"} {
+	for _, path := range []string{"/probe/owner", "/auth/link", "/auth/reset", "/auth/pairing"} {
 		agent.post(path, nil).wantCode(api.CodeForbidden)
 	}
 	for _, header := range []string{"Bearer stale", "Bearer", "Basic " + testSessionToken, testSessionToken} {

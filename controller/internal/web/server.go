@@ -4,6 +4,7 @@ package web
 import (
 	"cmp"
 	"context"
+	"crypto/rand"
 	"errors"
 	"fmt"
 	"log/slog"
@@ -12,6 +13,7 @@ import (
 	"sync"
 	"time"
 
+	"golang.org/x/net/netutil"
 	"golang.org/x/sync/errgroup"
 
 	"github.com/agentdeck/agentdeck/auth"
@@ -23,6 +25,8 @@ const (
 	keepAliveLimit = 2 * time.Minute
 	maxHeaderBytes = 64 << 10
 	shutdownGrace  = 3 * time.Second
+	// maxRemoteConnections keeps strangers from using up the file descriptors that local use needs. More wait.
+	maxRemoteConnections = 256
 )
 
 // Options configure a Server. Auth, Audit and DataDir are required.
@@ -40,12 +44,16 @@ type Options struct {
 	Resources []Resource
 	// SessionOfToken names the session that a bearer token on the Unix socket belongs to.
 	SessionOfToken func(token string) (id string, ok bool)
+	// PublicOrigin is asked on every remote request for the tunnel's https address.
+	// While it is nil or returns "", the remote listener refuses everything.
+	PublicOrigin func() string
 }
 
 // Server is the daemon's HTTP side. Call Listen, and then Run or Close.
 type Server struct {
 	options Options
 	log     *slog.Logger
+	run     string
 
 	// Listen sets these, and nothing changes them afterwards.
 	bound            map[listener][]net.Listener
@@ -62,6 +70,7 @@ func New(options Options) *Server {
 	return &Server{
 		options:  options,
 		log:      cmp.Or(options.Log, slog.Default()),
+		run:      rand.Text(),
 		bound:    map[listener][]net.Listener{},
 		stopping: make(chan struct{}),
 	}
@@ -94,6 +103,9 @@ func (s *Server) Run(ctx context.Context) error {
 		}
 		servers = append(servers, server)
 		for _, socket := range sockets {
+			if kind == remoteListener {
+				socket = netutil.LimitListener(socket, maxRemoteConnections)
+			}
 			group.Go(func() error {
 				if err := server.Serve(socket); !errors.Is(err, http.ErrServerClosed) {
 					return fmt.Errorf("serve %s: %w", socket.Addr(), err)

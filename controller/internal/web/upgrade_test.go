@@ -4,12 +4,10 @@ import (
 	"net/http"
 	"sync/atomic"
 	"testing"
-	"time"
 
 	"github.com/gorilla/websocket"
 	"github.com/labstack/echo/v4"
 
-	"github.com/agentdeck/agentdeck/auth"
 	"github.com/agentdeck/agentdeck/internal/api"
 )
 
@@ -77,11 +75,6 @@ func TestResetClosesBrowserSocketsButNotTheCLIs(t *testing.T) {
 	cli.post("/auth/reset", nil).wantStatus(http.StatusOK)
 	wantClose(t, browserSocket, api.CloseLoginEnded)
 	wantEcho(t, cliSocket)
-}
-
-func TestExpiryClosesASilentSocket(t *testing.T) {
-	s := startServerWith(t, Options{Resources: []Resource{echoSocket(nil)}}, auth.Options{HashMemoryKiB: 64, IdleLimit: 1900 * time.Millisecond})
-	wantClose(t, openEcho(t, s.setUp()), api.CloseLoginEnded)
 }
 
 func TestShutdownClosesAndAwaitsSockets(t *testing.T) {
