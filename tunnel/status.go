@@ -85,7 +85,9 @@ func (s *Supervisor) update(change func(*Status)) {
 	if after == before {
 		return
 	}
-	s.log.Info("tunnel", "state", after.State, "url", after.URL, "problem", after.Problem)
+	if after.State != before.State || after.Problem != before.Problem {
+		s.log.Info("tunnel", "state", after.State, "url", after.URL, "problem", after.Problem)
+	}
 	if s.options.OnChange != nil {
 		s.options.OnChange(after)
 	}

@@ -10,7 +10,7 @@ import (
 )
 
 func TestOnlyKnownPushServicesAreAccepted(t *testing.T) {
-	for endpoint, want := range map[string]string{
+	for endpoint, want := range map[string]string{ //nolint:gosec // addresses to refuse, with no real credential
 		"https://web.push.apple.com/a":                            "https://web.push.apple.com/a",
 		"https://FCM.googleapis.com:443/fcm/send/a:b":             "https://fcm.googleapis.com/fcm/send/a:b",
 		"https://android.googleapis.com/a":                        "https://android.googleapis.com/a",
