@@ -30,8 +30,11 @@ type Attachment struct {
 	passive bool
 }
 
-// AttachArgv returns the command that attaches a terminal to the session, if it is still ours when that runs.
-func (s *Session) AttachArgv() []string { return s.attachArgv(nil) }
+// AttachCommand returns the command that attaches a terminal to the session, if it is still ours when that runs,
+// and the variables to add for it to find the server.
+func (s *Session) AttachCommand() (argv, env []string) {
+	return s.attachArgv(nil), []string{"TMUX=", "TMUX_TMPDIR=" + s.client.host.Getenv("TMUX_TMPDIR")}
+}
 
 func (s *Session) attachArgv(clientFlags []string, attachFlags ...string) []string {
 	attach := command("attach-session", append([]string{"-E", "-t", s.front()}, attachFlags...)...)
@@ -46,6 +49,13 @@ func (s *Session) Attach(ctx context.Context, cols, rows int) (*Attachment, erro
 		return nil, err
 	}
 	return s.attach(ctx, cols, rows, strings.TrimSpace(clients) != "0")
+}
+
+// Replace closes the client and returns a new one, which draws everything afresh.
+// The two overlap, so that the window keeps its size.
+func (a *Attachment) Replace(ctx context.Context, cols, rows int) (*Attachment, error) {
+	defer a.Close()
+	return a.session.attach(ctx, cols, rows, a.passive)
 }
 
 // Keyboard opens a client for typing into the program. It brings the program's pane to the front, out of copy mode,

@@ -15,13 +15,21 @@ import (
 
 // Logger is an Adapter whose CLI keeps a log that a chat can be read from.
 type Logger interface {
-	// Locate returns the path of a conversation's log, or "" while it has none.
-	// With recent, an earlier call has searched everywhere, so it need only look where a new file would appear.
-	Locate(ctx context.Context, host *hosts.Host, conversation string, recent bool) string
+	// Locate returns the path of a conversation's log, or "" while it has none. It is called whenever the screen changes.
+	Locate(ctx context.Context, host *hosts.Host, search Search) string
 	// Open returns the conversation that ends in this file. It has no parts if the file is not a conversation of the owner's.
+	// The error is io.ErrUnexpectedEOF while too little has been written to tell.
 	Open(ctx context.Context, host *hosts.Host, path string) (Log, error)
 	// Decode reads one line, which it must not keep. An unknown or damaged line is the zero Record.
 	Decode(line []byte) Record
+}
+
+// Search asks for a conversation's log.
+type Search struct {
+	Conversation string
+	// Repeated is true when an earlier call has looked everywhere, and found Found.
+	Repeated bool
+	Found    string
 }
 
 // Log is a conversation's files: the starts of those that it continues, then its own.

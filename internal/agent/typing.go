@@ -2,6 +2,7 @@ package agent
 
 import (
 	"regexp"
+	"slices"
 	"strings"
 	"unicode"
 
@@ -38,6 +39,17 @@ func Clean(text string) string {
 
 // Paste wraps text as a bracketed paste, in which a newline is not Enter.
 func Paste(text string) string { return "\x1b[200~" + text + "\x1b[201~" }
+
+// PasteInPieces pastes a line or 500 characters at a time, which no CLI abbreviates.
+func PasteInPieces(text string) string {
+	var keys strings.Builder
+	for line := range strings.Lines(text) {
+		for piece := range slices.Chunk([]rune(line), 500) {
+			keys.WriteString(Paste(string(piece)))
+		}
+	}
+	return keys.String()
+}
 
 var slashCommand = regexp.MustCompile(`^/[\pL][\pL\d_:.-]*(\s|$)`)
 

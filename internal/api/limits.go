@@ -7,6 +7,7 @@ const (
 	MaxNameRunes    = 100
 	MaxQueued       = 500
 	MaxAttachments  = 10
+	MaxPageMessages = 500
 	// MaxAttachmentBytes leaves room for headers within the relay's 16 MB body.
 	MaxAttachmentBytes = 15_000_000
 	// MaxFrameBytes bounds one WebSocket message from a client.

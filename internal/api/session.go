@@ -83,6 +83,12 @@ type Screen struct {
 	Text string `json:"text"`
 }
 
+// AttachCommand attaches a terminal on this computer to a session. Env adds to the caller's environment.
+type AttachCommand struct {
+	Argv []string `json:"argv"`
+	Env  []string `json:"env"`
+}
+
 // Agent is a program that a session can run.
 type Agent struct {
 	ID   string `json:"id"`

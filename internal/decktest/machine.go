@@ -29,6 +29,8 @@ type Machine struct {
 	URL   string            `json:"url"`
 	Env   map[string]string `json:"env"`
 	Model *model.Server     `json:"-"`
+	// Internet is set by StartInternet.
+	Internet *Internet `json:"internet,omitempty"`
 
 	root string
 }
@@ -184,6 +186,9 @@ func (m *Machine) Close() error {
 	// An agent writes to its home while it shuts down.
 	poll(func() bool { return !slices.ContainsFunc(pids, Running) })
 	m.Model.Close()
+	if m.Internet != nil {
+		m.Internet.Proxy.Close()
+	}
 	var err error
 	poll(func() bool { err = os.RemoveAll(m.root); return err == nil })
 	return err

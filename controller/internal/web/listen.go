@@ -6,14 +6,12 @@ import (
 	"io/fs"
 	"net"
 	"os"
-	"path/filepath"
 	"strconv"
 	"syscall"
 	"time"
-)
 
-// SocketName is the Unix socket's name inside the data folder.
-const SocketName = "deck.sock"
+	"github.com/agentdeck/agentdeck/internal/config"
+)
 
 // freePortTries allows for a port that is free on 127.0.0.1 and taken on [::1].
 const freePortTries = 10
@@ -47,7 +45,7 @@ func (s *Server) listen() (err error) {
 	if s.bound[remoteListener], s.remotePort, err = listenLoopback(s.options.RemotePort); err != nil {
 		return explainPort(err, s.options.RemotePort, "AGENT_DECK_REMOTE_PORT")
 	}
-	socket, err := listenUnix(filepath.Join(s.options.DataDir, SocketName))
+	socket, err := listenUnix(config.SocketPath(s.options.DataDir))
 	if err != nil {
 		return err
 	}

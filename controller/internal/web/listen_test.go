@@ -33,7 +33,7 @@ func TestABusyPortNamesItsSetting(t *testing.T) {
 
 func TestAStaleSocketIsReplacedAndALiveOneIsNot(t *testing.T) {
 	dir := shortTempDir(t)
-	path := filepath.Join(dir, SocketName)
+	path := filepath.Join(dir, "deck.sock")
 	stale, err := net.ListenUnix("unix", &net.UnixAddr{Name: path})
 	must(t, err)
 	stale.SetUnlinkOnClose(false)

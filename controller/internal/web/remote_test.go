@@ -111,7 +111,7 @@ func TestAPairedPhoneGetsPastAStranger(t *testing.T) {
 
 func TestAKnownDeviceLogsInDuringAThousandBadLogins(t *testing.T) {
 	const strangers, each = 50, 20
-	const maxHeap = 320 << 20 // two hashes at once, and the collector lets the heap double
+	const maxHeap = 320 << 20                          // two hashes at once, and the collector lets the heap double
 	s := startServerWith(t, Options{}, auth.Options{}) // the real cost: 64 MiB a hash
 	s.setUp()
 	phone := s.logIn(remoteListener)

@@ -109,9 +109,6 @@ func (Adapter) Refine(ctx context.Context, host *hosts.Host, process agent.Proce
 	}
 }
 
-// maxPaste keeps a paste from being stored as "pasted content", which the model is told that the owner may not have written.
-const maxPaste = 500
-
 // Compose implements agent.Adapter.
 func (Adapter) Compose(input agent.Input) agent.Typing {
 	text := input.Text
@@ -124,11 +121,6 @@ func (Adapter) Compose(input agent.Input) agent.Typing {
 		// These switch the input box's mode when they come first.
 		typed = " " + typed
 	}
-	var keys strings.Builder
-	for line := range strings.Lines(typed) {
-		for piece := range slices.Chunk([]rune(line), maxPaste) {
-			keys.WriteString(agent.Paste(string(piece)))
-		}
-	}
-	return agent.Typing{Keys: keys.String(), Text: text, Receipt: !agent.IsSlashCommand(text)}
+	// A long paste would be stored as "pasted content", which the model is told that the owner may not have written.
+	return agent.Typing{Keys: agent.PasteInPieces(typed), Text: text, Receipt: !agent.IsSlashCommand(text)}
 }

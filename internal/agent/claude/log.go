@@ -16,14 +16,16 @@ import (
 )
 
 // Locate implements agent.Logger. It goes by the conversation's id alone, since two folders can share a log folder.
-func (Adapter) Locate(ctx context.Context, host *hosts.Host, conversation string, _ bool) string {
-	if uuid.Validate(conversation) != nil {
+func (Adapter) Locate(ctx context.Context, host *hosts.Host, search agent.Search) string {
+	if uuid.Validate(search.Conversation) != nil {
 		return ""
+	}
+	if _, err := host.File(ctx, search.Found); err == nil {
+		return search.Found
 	}
 	var largest string
 	var size int64 = -1
-	// Resuming from another folder can leave a stub with the same id.
-	paths, _ := host.Glob(ctx, path.Join(configDir(host), "projects"), "*/"+conversation+".jsonl")
+	paths, _ := host.Glob(ctx, path.Join(configDir(host), "projects"), "*/"+search.Conversation+".jsonl")
 	for _, candidate := range paths {
 		if file, err := host.File(ctx, candidate); err == nil && file.Size() > size {
 			largest, size = candidate, file.Size()

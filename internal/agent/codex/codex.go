@@ -80,10 +80,7 @@ func (Adapter) Refine(_ context.Context, _ *hosts.Host, process agent.Process, r
 	switch activity := match[1]; {
 	case reading.Dialog != nil || strings.Contains(activity, "Action Required"):
 	case strings.HasSuffix(activity, "Ready"):
-		// The title can lag behind the screen's own sign of work.
-		if reading.State != api.StateWorking {
-			reading.State = api.StateIdle
-		}
+		reading.State = api.StateIdle
 	case strings.HasSuffix(activity, "Starting"):
 		reading.State = api.StateStarting
 	default:

@@ -26,12 +26,13 @@ var (
 )
 
 // Locate implements agent.Logger.
-func (Adapter) Locate(ctx context.Context, host *hosts.Host, conversation string, recent bool) string {
-	if !threadID.MatchString(conversation) {
+func (Adapter) Locate(ctx context.Context, host *hosts.Host, search agent.Search) string {
+	if !threadID.MatchString(search.Conversation) {
 		return ""
 	}
 	days := []string{"*/*/*"}
-	if recent {
+	if search.Repeated {
+		// A new file can only be today's, in whichever time zone.
 		days = nil
 		for offset := -1; offset <= 1; offset++ {
 			days = append(days, time.Now().AddDate(0, 0, offset).Format("2006/01/02"))
@@ -40,12 +41,10 @@ func (Adapter) Locate(ctx context.Context, host *hosts.Host, conversation string
 	sessions := path.Join(cmp.Or(host.Getenv("CODEX_HOME"), path.Join(host.Home(), ".codex")), "sessions")
 	var files []string
 	for _, day := range days {
-		found, _ := host.Glob(ctx, sessions, day+"/rollout-????-??-??T??-??-??-"+conversation+"*.jsonl")
+		found, _ := host.Glob(ctx, sessions, day+"/rollout-????-??-??T??-??-??-"+search.Conversation+"*.jsonl")
 		files = append(files, found...)
 	}
-	if len(files) == 0 {
-		return ""
-	}
+	files = append(files, search.Found)
 	// Rollout ids sort by time, where the local time in a name can go backwards.
 	return slices.MaxFunc(files, func(a, b string) int { return cmp.Compare(rewoundID.FindString(a), rewoundID.FindString(b)) })
 }

@@ -141,6 +141,8 @@ export const MaxQueued = 500;
 
 export const MaxAttachments = 10;
 
+export const MaxPageMessages = 500;
+
 export const MaxAttachmentBytes = 15000000;
 
 export const MaxFrameBytes = 65536;
@@ -311,6 +313,11 @@ export interface SessionChange {
 
 export interface Screen {
   text: string;
+}
+
+export interface AttachCommand {
+  argv: string[];
+  env: string[];
 }
 
 export interface Agent {

@@ -27,6 +27,8 @@ func main() {
 		err = isolate(args[1:])
 	case len(args) == 1 && args[0] == "machine":
 		err = machine()
+	case len(args) == 2 && args[0] == "demo":
+		err = demo(args[1])
 	default:
 		err = errors.New(usage)
 	}
@@ -51,7 +53,10 @@ func machine() error {
 	if err != nil {
 		return err
 	}
-	err = json.NewEncoder(os.Stdout).Encode(m)
+	_, err = m.StartInternet()
+	if err == nil {
+		err = json.NewEncoder(os.Stdout).Encode(m)
+	}
 	if err == nil {
 		_, err = io.Copy(io.Discard, os.Stdin)
 	}

@@ -1,0 +1,29 @@
+package main
+
+import (
+	"io/fs"
+	"log/slog"
+	"os"
+
+	"github.com/agentdeck/agentdeck/controller"
+	"github.com/agentdeck/agentdeck/internal/config"
+)
+
+type serveCommand struct {
+	Settings  config.Settings `embed:""`
+	ResetAuth bool            `help:"The same as the reset-auth command."`
+}
+
+func (c serveCommand) Run(i *invocation) error {
+	if c.ResetAuth {
+		return resetAuthCommand{}.Run(i)
+	}
+	c.Settings.DataDir = i.dataDir
+	// A file or a journal would keep the setup link.
+	info, err := os.Stdout.Stat()
+	watched := err == nil && info.Mode()&(fs.ModeCharDevice|fs.ModeNamedPipe) != 0
+	return controller.Run(i, controller.Options{
+		Settings: c.Settings, Env: os.Environ(), Version: version(),
+		Out: os.Stdout, ShowLink: watched, Log: slog.New(slog.NewTextHandler(os.Stderr, nil)),
+	})
+}

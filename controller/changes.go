@@ -1,0 +1,30 @@
+package controller
+
+import (
+	"context"
+
+	"github.com/agentdeck/agentdeck/controller/internal/events"
+)
+
+// relayChanges tells the notifier about every change of a session, until ctx ends.
+func (d *daemon) relayChanges(ctx context.Context) error {
+	changes := d.bus.Subscribe()
+	defer changes.Close()
+	for _, view := range d.sessions.List() {
+		d.notifier.Observe(view)
+	}
+	for {
+		select {
+		case <-ctx.Done():
+			return nil
+		case <-changes.Ready():
+		}
+		for _, topic := range changes.Take() {
+			if s := d.sessions.Get(string(topic)); s != nil {
+				d.notifier.Observe(s.View())
+			} else if topic != events.Status {
+				d.notifier.Forget(string(topic))
+			}
+		}
+	}
+}

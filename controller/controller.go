@@ -1,0 +1,151 @@
+// Package controller builds the daemon from its parts, runs it and stops it. Stopping it never stops an agent.
+package controller
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"log/slog"
+	"os"
+
+	"go.etcd.io/bbolt"
+	"golang.org/x/sync/errgroup"
+
+	"github.com/agentdeck/agentdeck/auth"
+	"github.com/agentdeck/agentdeck/controller/internal/audit"
+	"github.com/agentdeck/agentdeck/controller/internal/events"
+	"github.com/agentdeck/agentdeck/controller/internal/notify"
+	"github.com/agentdeck/agentdeck/controller/internal/session"
+	"github.com/agentdeck/agentdeck/controller/internal/web"
+	"github.com/agentdeck/agentdeck/hosts"
+	"github.com/agentdeck/agentdeck/internal/agents"
+	"github.com/agentdeck/agentdeck/internal/api"
+	"github.com/agentdeck/agentdeck/internal/config"
+	"github.com/agentdeck/agentdeck/internal/store"
+	"github.com/agentdeck/agentdeck/tmux"
+)
+
+// Settings has a field for each of the daemon's flags.
+type Settings = config.Settings
+
+// Options configure a daemon. Settings and Env are required.
+type Options struct {
+	Settings Settings
+	// Env is the environment that agents inherit, as NAME=value pairs.
+	Env     []string
+	Version string
+	// Out is where the daemon tells its owner how to reach it. The default discards.
+	Out io.Writer
+	// ShowLink lets Out have the one-time setup link. Leave it off if Out is a log.
+	ShowLink bool
+	Log      *slog.Logger
+}
+
+// ErrRunning means that another daemon has the data folder.
+var ErrRunning = errors.New("another Agent Deck is running")
+
+// daemon is the wiring of one run.
+type daemon struct {
+	Options
+	bus      *events.Bus
+	host     *hosts.Host
+	sessions *session.Manager
+	logins   *auth.Manager
+	notifier *notify.Notifier
+	app      *app
+	server   *web.Server
+}
+
+// Run serves until ctx ends. When it returns, all of its goroutines have ended.
+func Run(ctx context.Context, options Options) error {
+	if err := options.Settings.Check(); err != nil {
+		return err
+	}
+	options.Log, options.Out = cmp.Or(options.Log, slog.Default()), cmp.Or(options.Out, io.Discard)
+	db, err := openStore(options.Settings.DataDir)
+	if err != nil {
+		return err
+	}
+	defer db.Close()
+	d := &daemon{Options: options, bus: &events.Bus{}, app: newApp()}
+	if err := d.build(ctx, db); err != nil {
+		return err
+	}
+	if err := d.server.Listen(); err != nil {
+		return err
+	}
+	d.greet()
+
+	group, ctx := errgroup.WithContext(ctx)
+	group.Go(func() error { return d.sessions.Run(ctx) })
+	group.Go(func() error { return d.notifier.Run(ctx) })
+	group.Go(func() error { return d.relayChanges(ctx) })
+	group.Go(func() error { return d.app.load(ctx, d.Out) })
+	group.Go(func() error { return d.server.Run(ctx) })
+	return group.Wait()
+}
+
+func openStore(dataDir string) (*bbolt.DB, error) {
+	db, err := store.Open(dataDir)
+	if errors.Is(err, store.ErrInUse) {
+		return nil, fmt.Errorf("%w on %s; use that one, or set AGENT_DECK_DATA_DIR to another folder", ErrRunning, dataDir)
+	}
+	return db, err
+}
+
+func (d *daemon) build(ctx context.Context, db *bbolt.DB) error {
+	settings := d.Settings
+	d.host = hosts.Local(config.AgentEnv(d.Env, agents.Markers()))
+	if d.host.Home() == "" {
+		return errors.New("HOME is not set; set it to your home folder")
+	}
+	client, err := tmux.New(ctx, d.host, tmux.Options{Program: settings.TmuxBin, Socket: settings.TmuxSocket})
+	if err != nil {
+		return err
+	}
+	d.sessions, err = session.Load(ctx, session.Options{
+		DB: db, DataDir: settings.DataDir, Host: d.host, Tmux: client,
+		Adapters: agents.All(settings, d.host.Getenv("SHELL")), Bus: d.bus, Log: d.Log,
+	})
+	if err != nil {
+		return err
+	}
+	if d.notifier, err = notify.New(notify.Options{DB: db, Watched: d.sessions.Watched, Log: d.Log}); err != nil {
+		return err
+	}
+	d.logins = auth.New(db, auth.Options{IdleLimit: settings.LoginIdle, AbsoluteLimit: settings.LoginMax, Notify: d.onAuthEvent})
+	d.server = web.New(web.Options{
+		Auth: d.logins, Audit: audit.New(settings.DataDir), Log: d.Log, App: d.app,
+		DataDir: settings.DataDir, Port: settings.Port, RemotePort: settings.RemotePort,
+		SessionOfToken: d.sessions.SessionOfToken,
+		Resources: []web.Resource{
+			web.Deck{Sessions: d.sessions, Bus: d.bus, Status: d.status, Log: d.Log},
+			web.Push{Notifier: d.notifier},
+		},
+	})
+	return nil
+}
+
+func (d *daemon) status() api.Status {
+	return api.Status{
+		Version: d.Version, PID: os.Getpid(), URL: d.server.URL(), Home: d.sessions.Home(),
+		SetUp: d.logins.IsSetUp(), Sessions: len(d.sessions.List()),
+	}
+}
+
+// greet tells the owner where the deck is, and how to get in for the first time.
+func (d *daemon) greet() {
+	_, _ = fmt.Fprintf(d.Out, "Agent Deck is at %s\n", d.server.URL())
+	if d.logins.IsSetUp() {
+		return
+	}
+	next := "run `agentdeck open` in a terminal."
+	if d.ShowLink {
+		if link, err := d.server.Link(); err == nil {
+			next = "open this one-time link (`agentdeck open` prints another):\n\n  " + link + "\n"
+		}
+	}
+	_, _ = fmt.Fprintf(d.Out, "To set up your login, %s\n", next)
+}

@@ -1,0 +1,155 @@
+package session
+
+import (
+	"context"
+	"errors"
+	"os"
+	"regexp"
+	"strings"
+	"time"
+
+	"go.etcd.io/bbolt"
+
+	"github.com/agentdeck/agentdeck/controller/internal/events"
+	"github.com/agentdeck/agentdeck/internal/api"
+	"github.com/agentdeck/agentdeck/tmux"
+)
+
+// lastOutputLines is how much history is kept with an exited session's last screen.
+const lastOutputLines = 200
+
+// Change renames or mutes the session.
+func (s *Session) Change(ctx context.Context, change api.SessionChange) error {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	before := s.record
+	if change.Name != nil {
+		name, err := cleanName(*change.Name)
+		if err != nil {
+			return err
+		}
+		if s.tmux != nil {
+			if err := s.tmux.SetName(ctx, name); err != nil && !errors.Is(err, tmux.ErrGone) {
+				return err
+			}
+		}
+		s.record.Name = name
+	}
+	if change.Muted != nil {
+		s.record.Muted = *change.Muted
+	}
+	err := s.saveLocked()
+	if err != nil {
+		s.record = before
+	}
+	s.publishLocked()
+	return err
+}
+
+// Screen returns the visible text, or the last output of a session that has exited.
+func (s *Session) Screen(ctx context.Context) (text string, err error) {
+	if session, err := s.live(); err == nil {
+		text, err = session.Output(ctx, 0)
+		return tidyOutput(text), explain(err)
+	}
+	err = s.m.options.DB.View(func(tx *bbolt.Tx) error {
+		text, _, err = screenTable.Get(tx, s.id)
+		return err
+	})
+	return text, err
+}
+
+var (
+	trailingSpace = regexp.MustCompile(`(?m) +$`)
+	deadNotice    = regexp.MustCompile(`\s*Pane is dead[^\n]*\s*$`)
+)
+
+func tidyOutput(text string) string {
+	return strings.Trim(deadNotice.ReplaceAllString(trailingSpace.ReplaceAllString(text, ""), ""), "\n")
+}
+
+// Stop ends the agent, and keeps its card, its chat and its last screen.
+func (s *Session) Stop(ctx context.Context) error {
+	ctx = context.WithoutCancel(ctx)
+	s.mu.Lock()
+	session := s.tmux
+	s.stopping = true
+	s.mu.Unlock()
+
+	var output string
+	var err error
+	if session != nil {
+		output, _ = session.Output(ctx, lastOutputLines)
+		err = session.Kill(ctx)
+	}
+
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	if s.stopping = false; err == nil {
+		s.exitLocked(ctx, api.Exit{Reason: api.ExitStopped}, output)
+	}
+	return err
+}
+
+// Delete ends the agent and forgets the session. The folder and the agent's own log are left alone.
+func (s *Session) Delete(ctx context.Context) error {
+	if err := s.Stop(ctx); err != nil {
+		return err
+	}
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	err := s.m.options.DB.Update(func(tx *bbolt.Tx) error {
+		return errors.Join(sessionTable.Delete(tx, s.id), screenTable.Delete(tx, s.id), deliveryTable.Clear(tx, s.key("")))
+	})
+	if err != nil {
+		return err
+	}
+	s.deleted = true
+	s.m.mu.Lock()
+	delete(s.m.sessions, s.id)
+	s.m.mu.Unlock()
+	s.m.options.Bus.Publish(events.Topic(s.id))
+	return os.RemoveAll(s.attachmentDir())
+}
+
+// exitStatusWait covers the moment in which tmux knows that a pane is dead but not yet why.
+const exitStatusWait = 2 * time.Second
+
+// endedLocked records that the agent's process has ended by itself.
+func (s *Session) endedLocked(ctx context.Context, status tmux.Status) {
+	exit, output := api.Exit{Reason: api.ExitEnded}, ""
+	if pane := status.Pane; pane != nil {
+		if s.deadSince.IsZero() {
+			s.deadSince = time.Now()
+		}
+		if pane.ExitStatus >= 0 {
+			exit.Status = new(pane.ExitStatus)
+		} else if time.Since(s.deadSince) < exitStatusWait {
+			return
+		}
+		output, _ = status.Session.Output(ctx, lastOutputLines)
+	}
+	s.exitLocked(ctx, exit, output)
+}
+
+func (s *Session) exitLocked(ctx context.Context, exit api.Exit, output string) {
+	if s.record.Exit != nil {
+		return
+	}
+	s.followLogLocked(ctx, "")
+	s.record.Exit, s.prompt = &exit, nil
+	if output = tidyOutput(output); output != "" && exit.Reason == api.ExitEnded {
+		s.outputLocked()
+		if s.logger == nil || s.record.Preview == "" {
+			s.record.Preview = oneLine(output[strings.LastIndexByte(output, '\n')+1:], previewRunes)
+		}
+	}
+	changed := s.abandonQueueLocked()
+	err := s.m.options.DB.Update(func(tx *bbolt.Tx) error {
+		return errors.Join(screenTable.Put(tx, s.id, output), s.putLocked(tx, changed...))
+	})
+	if err != nil {
+		s.m.options.Log.Error("a session's exit could not be saved", "session", s.id, "error", err)
+	}
+	s.publishLocked()
+}

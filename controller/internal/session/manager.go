@@ -1,0 +1,167 @@
+// Package session keeps the deck: which agents run, what they are doing, and the input on its way to them.
+package session
+
+import (
+	"context"
+	"crypto/sha256"
+	"encoding/hex"
+	"log/slog"
+	"maps"
+	"slices"
+	"strings"
+	"sync"
+
+	"go.etcd.io/bbolt"
+
+	"github.com/agentdeck/agentdeck/controller/internal/events"
+	"github.com/agentdeck/agentdeck/hosts"
+	"github.com/agentdeck/agentdeck/internal/agent"
+	"github.com/agentdeck/agentdeck/internal/api"
+	"github.com/agentdeck/agentdeck/tmux"
+)
+
+// Options are all required.
+type Options struct {
+	DB      *bbolt.DB
+	DataDir string
+	Host    *hosts.Host
+	Tmux    *tmux.Client
+	// Adapters are offered in this order. The last also reads the screens of sessions whose own agent is unknown.
+	Adapters []agent.Adapter
+	// Bus gets a session's id whenever it changes or is deleted.
+	Bus *events.Bus
+	Log *slog.Logger
+}
+
+// Manager is the registry of sessions.
+type Manager struct {
+	options  Options
+	presence presence
+	// hurry and chores wake Run: for a look at tmux, and for sessions that have input to deliver.
+	hurry, chores chan struct{}
+
+	mu       sync.Mutex
+	sessions map[string]*Session
+	// creating holds the ids that Create will add, so that the watcher doesn't adopt them first.
+	creating map[string]bool
+}
+
+// Load reads the stored sessions and squares them with tmux. It starts nothing.
+func Load(ctx context.Context, options Options) (*Manager, error) {
+	m := &Manager{
+		options: options, hurry: make(chan struct{}, 1), chores: make(chan struct{}, 1),
+		sessions: map[string]*Session{}, creating: map[string]bool{},
+	}
+	err := options.DB.View(func(tx *bbolt.Tx) error {
+		return sessionTable.Each(tx, "", func(id string, stored record) error {
+			m.sessions[id] = m.newSession(stored)
+			return m.sessions[id].loadQueue(tx)
+		})
+	})
+	if err != nil {
+		return nil, err
+	}
+	for _, s := range m.sessions {
+		s.publishLocked()
+	}
+	_, err = m.tick(ctx)
+	return m, err
+}
+
+// Run watches the sessions and delivers their input until ctx ends. The agents go on.
+func (m *Manager) Run(ctx context.Context) error {
+	var workers sync.WaitGroup
+	workers.Go(func() { m.watch(ctx) })
+	for {
+		select {
+		case <-m.chores:
+			for _, s := range m.all() {
+				if s.hasChores.Load() && s.delivering.CompareAndSwap(false, true) {
+					workers.Go(func() { s.deliver(ctx) })
+				}
+			}
+		case <-ctx.Done():
+			workers.Wait()
+			m.flush()
+			return nil
+		}
+	}
+}
+
+func signal(wake chan<- struct{}) {
+	select {
+	case wake <- struct{}{}:
+	default:
+	}
+}
+
+func (m *Manager) all() []*Session {
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	return slices.Collect(maps.Values(m.sessions))
+}
+
+// List returns every session, most recently active first.
+func (m *Manager) List() []api.Session {
+	views := []api.Session{}
+	for _, s := range m.all() {
+		views = append(views, s.View())
+	}
+	slices.SortFunc(views, func(a, b api.Session) int {
+		if order := b.ActiveAt.Compare(a.ActiveAt); order != 0 {
+			return order
+		}
+		return strings.Compare(a.ID, b.ID)
+	})
+	return views
+}
+
+// Get returns the session with exactly this id, or nil.
+func (m *Manager) Get(id string) *Session {
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	return m.sessions[id]
+}
+
+// Find returns the session with this id, name or id prefix.
+func (m *Manager) Find(reference string) (*Session, error) {
+	if s := m.Get(reference); s != nil {
+		return s, nil
+	}
+	// A name and a prefix count alike, since a name such as "cafe" can be both.
+	matches := slices.DeleteFunc(m.all(), func(s *Session) bool {
+		return reference == "" || s.View().Name != reference && !strings.HasPrefix(s.id, reference)
+	})
+	switch len(matches) {
+	case 0:
+		return nil, api.Errorf(api.CodeNotFound, "There is no session %q.", clip(reference, api.MaxNameRunes))
+	case 1:
+		return matches[0], nil
+	}
+	return nil, api.Errorf(api.CodeBadRequest, "%q fits %d sessions; use an id.", reference, len(matches))
+}
+
+// SessionOfToken returns the id of the session that was given this token.
+func (m *Manager) SessionOfToken(token string) (id string, ok bool) {
+	hash := digest(token)
+	for _, s := range m.all() {
+		if s.origin.TokenHash == hash {
+			return s.id, true
+		}
+	}
+	return "", false
+}
+
+func digest(text string) string {
+	sum := sha256.Sum256([]byte(text))
+	return hex.EncodeToString(sum[:])
+}
+
+func (m *Manager) adapter(id string) (adapter agent.Adapter, known bool) {
+	for _, adapter = range m.options.Adapters {
+		if adapter.Info().ID == id {
+			return adapter, true
+		}
+	}
+	return adapter, false
+}

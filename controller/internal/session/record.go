@@ -1,0 +1,88 @@
+package session
+
+import (
+	"time"
+
+	"go.etcd.io/bbolt"
+
+	"github.com/agentdeck/agentdeck/internal/api"
+	"github.com/agentdeck/agentdeck/internal/store"
+)
+
+const (
+	sessionTable store.Table[record] = "sessions"
+	// deliveryTable is keyed by "session id/delivery id".
+	deliveryTable store.Table[delivery] = "deliveries"
+	// screenTable holds the last output of the sessions that have exited.
+	screenTable store.Table[string] = "screens"
+)
+
+// origin is what never changes about a session. tmux keeps a copy, from which a lost record is rebuilt.
+type origin struct {
+	Agent     string    `json:"agent"`
+	Cwd       string    `json:"cwd"`
+	CreatedAt time.Time `json:"createdAt"`
+	TokenHash string    `json:"tokenHash"`
+}
+
+// record is a session as it is stored.
+type record struct {
+	origin
+	ID   string `json:"id"`
+	Host string `json:"host"`
+	// Name is the owner's, and Title the agent's.
+	Name        string    `json:"name,omitempty"`
+	Title       string    `json:"title,omitempty"`
+	FirstPrompt string    `json:"firstPrompt,omitempty"`
+	Preview     string    `json:"preview,omitempty"`
+	Muted       bool      `json:"muted,omitempty"`
+	Unseen      bool      `json:"unseen,omitempty"`
+	ActiveAt    time.Time `json:"activeAt"`
+	Exit        *api.Exit `json:"exit,omitempty"`
+
+	Conversation string `json:"conversation,omitempty"`
+	LogPath      string `json:"logPath,omitempty"`
+	// LogCursor is how far the log has been searched for receipts. It is stored together with what they settled.
+	LogCursor int64 `json:"logCursor,omitempty"`
+	// Deliveries counts the messages ever queued.
+	Deliveries int64 `json:"deliveries,omitempty"`
+}
+
+// saveLocked stores the record and these deliveries in one transaction.
+func (s *Session) saveLocked(changed ...*delivery) error {
+	return s.m.options.DB.Update(func(tx *bbolt.Tx) error { return s.putLocked(tx, changed...) })
+}
+
+func (s *Session) putLocked(tx *bbolt.Tx, changed ...*delivery) error {
+	if s.deleted {
+		return nil
+	}
+	for _, d := range changed {
+		if err := deliveryTable.Put(tx, s.key(d.ID), d.stored()); err != nil {
+			return err
+		}
+	}
+	stored := s.record
+	tx.OnCommit(func() { s.saved = stored })
+	return sessionTable.Put(tx, s.id, stored)
+}
+
+// rememberLocked saves what has already happened. If that fails, the session goes on from memory.
+func (s *Session) rememberLocked(changed ...*delivery) {
+	if err := s.saveLocked(changed...); err != nil {
+		s.m.options.Log.Error("a session could not be saved", "session", s.id, "error", err)
+	}
+}
+
+func (s *Session) key(id string) string { return s.id + "/" + id }
+
+// flush saves the small changes, such as a preview, that were not worth a disk write each.
+func (m *Manager) flush() {
+	for _, s := range m.all() {
+		s.mu.Lock()
+		if s.record != s.saved {
+			s.rememberLocked()
+		}
+		s.mu.Unlock()
+	}
+}

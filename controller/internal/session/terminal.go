@@ -1,0 +1,42 @@
+package session
+
+import (
+	"context"
+	"time"
+
+	"github.com/agentdeck/agentdeck/tmux"
+)
+
+// Terminal returns the tmux session for a viewer to attach to.
+func (s *Session) Terminal() (*tmux.Session, error) { return s.live() }
+
+// TerminalStatus returns what the last survey saw. It is zero before the first.
+func (s *Session) TerminalStatus() tmux.Status {
+	if status := s.status.Load(); status != nil {
+		return *status
+	}
+	return tmux.Status{}
+}
+
+// SelectWindow brings a window to the front, but not while a message is being typed, which goes to the one in front.
+func (s *Session) SelectWindow(ctx context.Context, index int) error {
+	s.hands.Lock()
+	defer s.hands.Unlock()
+	defer signal(s.m.hurry)
+	session, err := s.live()
+	if err != nil {
+		return err
+	}
+	return explain(session.SelectWindow(ctx, index))
+}
+
+// Typed notes keys from a viewer. It never waits, since it is on the path of every keystroke.
+func (s *Session) Typed() {
+	signal(s.m.hurry)
+	const pace = 5 * time.Second
+	if time.Since(s.View().ActiveAt) > pace && s.mu.TryLock() {
+		defer s.mu.Unlock()
+		s.touchLocked()
+		s.publishLocked()
+	}
+}

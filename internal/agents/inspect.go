@@ -1,0 +1,100 @@
+package agents
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"hash/fnv"
+	"io"
+	"path/filepath"
+	"strings"
+
+	"github.com/agentdeck/agentdeck/hosts"
+	"github.com/agentdeck/agentdeck/internal/agent"
+	"github.com/agentdeck/agentdeck/internal/api"
+	"github.com/agentdeck/agentdeck/internal/config"
+	"github.com/agentdeck/agentdeck/transcript"
+)
+
+const maxCaptureBytes = 4 << 20
+
+func find(id string) (agent.Adapter, error) {
+	var ids []string
+	for _, adapter := range All(config.Settings{}, "") {
+		if adapter.Info().ID == id {
+			return adapter, nil
+		}
+		ids = append(ids, adapter.Info().ID)
+	}
+	return nil, fmt.Errorf("there is no agent %q; choose one of %s", id, strings.Join(ids, ", "))
+}
+
+// checkText refuses UTF-16, which would otherwise be read as an empty screen or chat.
+func checkText(head []byte) error {
+	if strings.HasPrefix(string(head), "\xff\xfe") || strings.HasPrefix(string(head), "\xfe\xff") {
+		return errors.New("the file is UTF-16; save it as UTF-8")
+	}
+	return nil
+}
+
+// InspectScreen reads the output of tmux capture-pane, plain or coloured, as the daemon would.
+func InspectScreen(agentID string, capture io.Reader) (api.Inspection, error) {
+	adapter, err := find(agentID)
+	if err != nil {
+		return api.Inspection{}, err
+	}
+	text, err := io.ReadAll(io.LimitReader(capture, maxCaptureBytes+1))
+	if err == nil {
+		err = checkText(text)
+	}
+	if err != nil {
+		return api.Inspection{}, err
+	}
+	if len(text) > maxCaptureBytes {
+		return api.Inspection{}, fmt.Errorf("the capture is over %d MiB; give one screen", maxCaptureBytes>>20)
+	}
+	reading := adapter.Read(agent.ParseScreen(string(text)))
+	inspection := api.Inspection{State: reading.State}
+	if reading.Dialog != nil {
+		words := fnv.New64a()
+		_, _ = io.WriteString(words, reading.Dialog.Words()) // a hash never fails
+		inspection.Prompt = reading.Dialog.Prompt()
+		inspection.Prompt.ID = fmt.Sprintf("%016x", words.Sum64())
+	}
+	return inspection, nil
+}
+
+// InspectLog returns the last messages of the conversation that ends in a file.
+func InspectLog(ctx context.Context, agentID, path string, limit int) ([]api.Message, error) {
+	adapter, err := find(agentID)
+	if err != nil {
+		return nil, err
+	}
+	logger, ok := adapter.(agent.Logger)
+	if !ok {
+		return nil, fmt.Errorf("%s keeps no log; inspect its screen instead", agentID)
+	}
+	if path, err = filepath.Abs(path); err != nil {
+		return nil, err
+	}
+	host := hosts.Local(nil)
+	head, err := host.ReadHead(ctx, path, 2)
+	if err == nil {
+		err = checkText(head)
+	}
+	if err != nil {
+		return nil, err
+	}
+	log, err := logger.Open(ctx, host, path)
+	if err != nil && !errors.Is(err, io.ErrUnexpectedEOF) {
+		return nil, err
+	}
+	source, err := log.Source(ctx, host)
+	if err != nil {
+		return nil, err
+	}
+	// Nothing more will be written, so a last line without its newline counts if it is whole.
+	source = transcript.Concat(source, strings.NewReader("\n"))
+	page, err := transcript.Before(source, agent.Decoder(logger), source.Size(), limit)
+	return agent.Messages(page), err
+}

@@ -1,0 +1,46 @@
+// Package config holds the daemon's settings, and the environment that agents get.
+package config
+
+import (
+	"errors"
+	"fmt"
+	"path/filepath"
+	"strings"
+	"time"
+)
+
+// Settings are flags and variables alike. The tags are read by the command line's parser.
+type Settings struct {
+	// DataDir is a flag of every command, so the command line fills it in.
+	DataDir string `kong:"-"`
+
+	Port       int `env:"AGENT_DECK_PORT" default:"7717" help:"Loopback port for a browser on this computer."`
+	RemotePort int `env:"AGENT_DECK_REMOTE_PORT" default:"7718" help:"Loopback port that a tunnel points at."`
+
+	LoginIdle time.Duration `env:"AGENT_DECK_LOGIN_IDLE" default:"30m" help:"A login ends after this long without use."`
+	LoginMax  time.Duration `env:"AGENT_DECK_LOGIN_MAX" default:"12h" help:"A login ends after this long in any case."`
+
+	TmuxSocket string `env:"AGENT_DECK_TMUX_SOCKET" default:"agentdeck" placeholder:"NAME" help:"The tmux server to use, as for tmux -L. \"default\" shares your own."`
+	TmuxBin    string `env:"AGENT_DECK_TMUX_BIN" default:"tmux" placeholder:"PATH" help:"The tmux program."`
+	ClaudeBin  string `env:"AGENT_DECK_CLAUDE_BIN" default:"claude" placeholder:"PATH" help:"The Claude Code program."`
+	CodexBin   string `env:"AGENT_DECK_CODEX_BIN" default:"codex" placeholder:"PATH" help:"The Codex program."`
+}
+
+// Check returns a sentence about the first setting that can't work.
+func (s Settings) Check() error {
+	for name, port := range map[string]int{"AGENT_DECK_PORT": s.Port, "AGENT_DECK_REMOTE_PORT": s.RemotePort} {
+		if port < 0 || port > 65535 {
+			return fmt.Errorf("%s is %d; set it to a port from 1 to 65535", name, port)
+		}
+	}
+	if s.LoginIdle <= 0 || s.LoginMax <= 0 {
+		return errors.New("AGENT_DECK_LOGIN_IDLE and AGENT_DECK_LOGIN_MAX must be above zero, such as 30m and 12h")
+	}
+	if s.TmuxSocket == "" || strings.Contains(s.TmuxSocket, "/") {
+		return fmt.Errorf("AGENT_DECK_TMUX_SOCKET is %q; set it to a name, not a path", s.TmuxSocket)
+	}
+	return nil
+}
+
+// SocketPath returns where the daemon that uses this data folder listens for the CLI.
+func SocketPath(dataDir string) string { return filepath.Join(dataDir, "deck.sock") }
