@@ -13,10 +13,11 @@ import (
 	"github.com/alecthomas/kong"
 
 	"github.com/agentdeck/agentdeck/internal/agent"
+	"github.com/agentdeck/agentdeck/internal/config"
 )
 
 type commandLine struct {
-	DataDir string           `env:"AGENT_DECK_DATA_DIR" default:"~/.agent-deck" type:"path" placeholder:"DIR" help:"Folder for the database, the socket and attachments. The default is ~/.agent-deck."`
+	DataDir string           `env:"AGENT_DECK_DATA_DIR" default:"~/.agent-deck" placeholder:"DIR" help:"Folder for the database, the socket and attachments. The default is ~/.agent-deck."`
 	JSON    bool             `help:"Print one JSON value."`
 	Version kong.VersionFlag `help:"Print the version."`
 
@@ -70,7 +71,11 @@ func run(ctx context.Context, args []string) error {
 	if err != nil {
 		return fmt.Errorf("%w; see agentdeck --help", err)
 	}
-	return command.Run(&invocation{Context: ctx, dataDir: line.DataDir, json: line.JSON})
+	dataDir, err := config.AbsolutePath(line.DataDir)
+	if err != nil && !strings.HasPrefix(command.Command(), "inspect") {
+		return err
+	}
+	return command.Run(&invocation{Context: ctx, dataDir: dataDir, json: line.JSON})
 }
 
 func newParser(line *commandLine) (*kong.Kong, error) {

@@ -4,6 +4,7 @@ package config
 import (
 	"errors"
 	"fmt"
+	"os"
 	"path/filepath"
 	"strings"
 	"time"
@@ -40,6 +41,19 @@ func (s Settings) Check() error {
 		return fmt.Errorf("AGENT_DECK_TMUX_SOCKET is %q; set it to a name, not a path", s.TmuxSocket)
 	}
 	return nil
+}
+
+// AbsolutePath expands a leading ~ from $HOME. The parser's own path type would take the account's home instead,
+// and so escape a scratch one.
+func AbsolutePath(path string) (string, error) {
+	if path != "~" && !strings.HasPrefix(path, "~/") {
+		return filepath.Abs(path)
+	}
+	home, err := os.UserHomeDir()
+	if err != nil {
+		return "", errors.New("HOME is not set; set it to your home folder")
+	}
+	return filepath.Abs(home + path[1:])
 }
 
 // SocketPath returns where the daemon that uses this data folder listens for the CLI.
