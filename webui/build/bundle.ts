@@ -24,7 +24,7 @@ const shared = {
   bundle: true,
   minify: true,
   write: false,
-  target: ["safari16.4", "chrome111", "firefox115"],
+  target: ["safari16.4", "chrome111", "firefox121"],
   legalComments: "none",
   logLevel: "warning",
 } satisfies BuildOptions;

@@ -2,6 +2,7 @@ import { useEffect, useRef, useState } from "preact/hooks";
 
 /** Long enough for the click that follows a lifted finger. */
 const releaseMs = 250;
+const touchEnds = ["touchend", "touchcancel"];
 
 /** Returns `value` as it was when a finger or mouse button went down, until just after it lifts. */
 export function useHeldWhileTouched<T>(value: T): T {
@@ -13,7 +14,9 @@ export function useHeldWhileTouched<T>(value: T): T {
     const listening = new AbortController();
     const options = { signal: listening.signal, capture: true, passive: true };
     let timer: number | undefined;
-    function press() {
+    function press({ type, target }: Event) {
+      // A touch's end doesn't reach the window once its element has been removed.
+      if (type === "touchstart") for (const name of touchEnds) target?.addEventListener(name, lift, { once: true });
       clearTimeout(timer);
       touched.current = true;
     }
@@ -26,7 +29,7 @@ export function useHeldWhileTouched<T>(value: T): T {
     }
     // Not pointer events: those are cancelled as soon as the finger starts to scroll.
     for (const name of ["touchstart", "mousedown"]) addEventListener(name, press, options);
-    for (const name of ["touchend", "touchcancel", "mouseup", "dragend", "contextmenu", "blur"]) {
+    for (const name of ["mouseup", "dragend", "contextmenu", "blur"]) {
       addEventListener(name, lift, { ...options, capture: name !== "blur" });
     }
     return () => {

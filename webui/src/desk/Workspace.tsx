@@ -47,6 +47,12 @@ function DropTarget({ label, onSession }: { label: string; onSession: (id: strin
   );
 }
 
+/** Not on focus: a closing dialog hands that back to the old pane, just as the switcher chooses a new one. */
+function chosenByUse(id: string) {
+  const choose = () => id !== routedSession.value?.id && redirect(sessionURL(id));
+  return { onPointerDownCapture: choose, onKeyDownCapture: choose };
+}
+
 export function Workspace() {
   const focused = routedSession.value?.id;
   const dragging = useSessionDrag();
@@ -57,11 +63,10 @@ export function Workspace() {
     if (alive.length < ids.length) panes.set(alive);
   }, [sessions.value, focused]);
 
-  const focus = (id: string) => id !== routedSession.value?.id && redirect(sessionURL(id));
   return (
     <div class="workspace" data-panes={ids.length}>
       {ids.map((id) => (
-        <div key={id} class="slot" data-session={id} data-focused={id === focused} onFocusIn={() => focus(id)}>
+        <div key={id} class="slot" data-session={id} data-focused={id === focused} {...chosenByUse(id)}>
           <SessionPane id={id} />
           {dragging && (
             <div class="drop-targets">

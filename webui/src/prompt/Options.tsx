@@ -122,7 +122,8 @@ const keys: [Key, string][] = [
   ["escape", "Esc"],
 ];
 
-export function Keys({ locked, reply, all }: Controls & { all?: boolean }) {
+export function Keys({ prompt, locked, reply }: Controls) {
+  const all = prompt.kind === "unknown";
   return (
     <div class="actions">
       {(all ? keys : [["escape", "Dismiss (Esc)"] as const]).map(([key, label]) => (

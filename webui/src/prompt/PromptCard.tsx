@@ -73,7 +73,7 @@ export function PromptCard({ session, prompt, withKeys }: Props) {
       {prompt.detail && <Detail text={prompt.detail} />}
       {prompt.partial && <p class="hint">Part of this is off the agent's screen. Check the terminal first.</p>}
       {prompt.kind !== "unknown" && <Options key={prompt.id} {...controls} />}
-      {withKeys && <Keys {...controls} all={prompt.kind === "unknown" || prompt.partial} />}
+      {withKeys && <Keys {...controls} />}
       {!link.online.value && <p class="hint">You can answer once the connection is back.</p>}
       <Problem text={answer.error} />
     </fieldset>
