@@ -7,12 +7,14 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"time"
 )
 
 // File is a regular file as it was when it was looked up. It holds no descriptor, so it needs no closing.
 type File struct {
-	path string
-	size int64
+	path     string
+	size     int64
+	modified time.Time
 }
 
 // File looks up a regular file.
@@ -24,11 +26,14 @@ func (h *Host) File(_ context.Context, path string) (*File, error) {
 	if !info.Mode().IsRegular() {
 		return nil, fmt.Errorf("%s is not a regular file", path)
 	}
-	return &File{path: path, size: info.Size()}, nil
+	return &File{path: path, size: info.Size(), modified: info.ModTime()}, nil
 }
 
 // Size returns the file's length when it was looked up.
 func (f *File) Size() int64 { return f.size }
+
+// ModTime returns when the file was last written, as of the same moment.
+func (f *File) ModTime() time.Time { return f.modified }
 
 // ReadAt implements io.ReaderAt.
 func (f *File) ReadAt(p []byte, offset int64) (int, error) {

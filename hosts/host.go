@@ -25,6 +25,13 @@ func Local(env []string) *Host {
 	return &Host{env: slices.Clone(env)}
 }
 
+// With returns the same machine, with these NAME=value pairs added to its environment.
+func (h *Host) With(env ...string) *Host {
+	changed := *h
+	changed.env = slices.Concat(h.env, env)
+	return &changed
+}
+
 // ID names the host in a session.
 func (h *Host) ID() string { return "local" }
 

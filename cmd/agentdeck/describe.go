@@ -20,6 +20,12 @@ func describeSessions(sessions []api.Session) string {
 		if s.Exit != nil && s.Exit.Status != nil {
 			state += fmt.Sprintf(" (%d)", *s.Exit.Status)
 		}
+		if s.Archived {
+			state += ", archived"
+		}
+		if s.Limit != nil {
+			state += ", at its limit"
+		}
 		if s.Queued > 0 {
 			state += fmt.Sprintf(", %d queued", s.Queued)
 		}

@@ -36,6 +36,8 @@ type commandLine struct {
 	Rename    renameCommand    `cmd:"" group:"Sessions:" help:"Rename a session."`
 	Interrupt interruptCommand `cmd:"" group:"Sessions:" help:"End the agent's turn."`
 	Stop      stopCommand      `cmd:"" group:"Sessions:" help:"End the agent, and keep its chat and last screen."`
+	Resume    resumeCommand    `cmd:"" group:"Sessions:" help:"Start a stopped session's agent again, on the same conversation."`
+	Archive   archiveCommand   `cmd:"" group:"Sessions:" help:"Stop a session and put it away. Resuming brings it back."`
 	Rm        rmCommand        `cmd:"" group:"Sessions:" help:"End the agent and delete the session. Its folder is left alone."`
 
 	Inspect inspectCommand `cmd:"" group:"Without the daemon:" help:"Show how a saved screen or log is read."`

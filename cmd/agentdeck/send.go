@@ -32,6 +32,9 @@ func (c sendCommand) Run(i *invocation) error {
 		return errors.New("the message isn't UTF-8; convert it first")
 	}
 	delivery, err := i.daemon().Send(i, c.Session, api.NewMessage{ID: c.ID, Text: strings.TrimPrefix(c.Text, "\ufeff")})
+	if refusal, ok := errors.AsType[*api.Error](err); ok && refusal.Code == api.CodeExited {
+		return fmt.Errorf("this session has ended; run `agentdeck resume %q`, then send it again", c.Session)
+	}
 	if err != nil {
 		return err
 	}

@@ -29,17 +29,35 @@ type Info struct {
 	Program string
 	// Remedy says what to do when Program is missing.
 	Remedy string
-	Picker bool
+	// Optional keeps the agent out of the choices on a machine that doesn't have it.
+	Optional bool
+	Picker   bool
 	// RunsInput is true when a message is a command that runs with no approval. Only the owner may start or use such an agent.
 	RunsInput bool
 	// WaitsForIdle holds messages while the agent works.
 	WaitsForIdle bool
 	// SubmitKey is the bytes that send what is in the input box. It is empty if there is no box, and Typing sends itself.
 	SubmitKey string
+	// SubmitsWhenQuiet is for a CLI that takes a SubmitKey close behind a paste as part of it.
+	SubmitsWhenQuiet bool
 	// InterruptKey is the tmux name of the key that ends a turn.
 	InterruptKey string
 	// Markers are variables by which this CLI tells its children that they run inside it.
 	Markers []string
+	// HomeVariables are those that move the CLI's settings and logs away from the home folder.
+	HomeVariables []string
+}
+
+// AtHome returns the host as the CLI sees it when it is given another home folder. An empty home changes nothing.
+func (i Info) AtHome(host *hosts.Host, home string) *hosts.Host {
+	if home == "" {
+		return host
+	}
+	env := []string{"HOME=" + home}
+	for _, name := range i.HomeVariables {
+		env = append(env, name+"=")
+	}
+	return host.With(env...)
 }
 
 // LaunchRequest asks for a new session's command.
@@ -47,6 +65,8 @@ type LaunchRequest struct {
 	// Program is the resolved path of Info.Program.
 	Program string
 	Pick    bool
+	// Conversation is the one to go on with, and Log its file. Both are empty for a new conversation.
+	Conversation, Log string
 }
 
 // Launch is a new session's command.
@@ -60,7 +80,8 @@ type Launch struct {
 type Process struct {
 	PID int
 	// Tmux is the tmux session's name.
-	Tmux    string
+	Tmux string
+	// Started is when this process was launched, which for a resumed session is later than its creation.
 	Started time.Time
 	// Command names the program in the pane's foreground.
 	Command string

@@ -24,6 +24,23 @@ type Logger interface {
 	Decode(line []byte) Record
 }
 
+// Recogniser is a Logger whose CLI doesn't say which conversation it has open, so that only a message can show it.
+type Recogniser interface {
+	// Recognise returns every conversation whose latest message from the user is this one.
+	Recognise(ctx context.Context, host *hosts.Host, sent Sent) []string
+}
+
+// Sent is a message that was typed into an agent.
+type Sent struct {
+	Cwd, Text string
+	At        time.Time
+}
+
+// Occupier is a Logger whose CLI leaves a sign of the conversations that it has open, whoever started it.
+type Occupier interface {
+	Occupied(ctx context.Context, host *hosts.Host, conversation string) bool
+}
+
 // Search asks for a conversation's log.
 type Search struct {
 	Conversation string
@@ -39,6 +56,8 @@ type Log []LogPart
 type LogPart struct {
 	Path string `json:"path"`
 	Size int64  `json:"size,omitempty"`
+	// Convert, if set, makes lines for Decode out of a file that has another form, such as a compressed one.
+	Convert func(transcript.Source) (transcript.Source, error) `json:"-"`
 }
 
 // Path returns the file that the agent appends to, or "".
@@ -61,6 +80,11 @@ func (l Log) Source(ctx context.Context, host *hosts.Host) (transcript.Source, e
 		if part.Size > 0 {
 			parts[i] = io.NewSectionReader(file, 0, min(part.Size, file.Size()))
 		}
+		if part.Convert != nil {
+			if parts[i], err = part.Convert(parts[i]); err != nil {
+				return nil, err
+			}
+		}
 	}
 	return transcript.Concat(parts...), nil
 }
@@ -73,6 +97,8 @@ type Record struct {
 	Enqueued string
 	// ToolEnded is true for a tool's result, which shows that any question about that tool is over.
 	ToolEnded bool
+	// Limit is set when the line says that the account has used up its allowance.
+	Limit *api.Limit
 }
 
 // Show makes the record a message of the chat, unless the text is blank.

@@ -34,6 +34,10 @@ type Session struct {
 	// Unseen is true when there is output that no viewer has looked at.
 	Unseen bool `json:"unseen"`
 	Muted  bool `json:"muted"`
+	// Archived is true for a stopped session that the owner has put away.
+	Archived bool `json:"archived"`
+	// Limit is set while the agent has used up its allowance. The queue is held meanwhile.
+	Limit *Limit `json:"limit,omitempty"`
 	// Queued counts the messages that have not been typed yet.
 	Queued int `json:"queued"`
 	// Draft is text in the agent's own input box. It is set only while it holds up a message or a prompt.
@@ -59,6 +63,8 @@ type Exit struct {
 	Reason ExitReason `json:"reason"`
 	// Status is the exit status, or 128 plus the signal. It is null when unknown.
 	Status *int `json:"status"`
+	// Interrupted is true when the system ended it, as a reboot does. Resuming all resumes these.
+	Interrupted bool `json:"interrupted,omitempty"`
 }
 
 // NewSession asks for a session. Only Agent is required; Cwd defaults to home.
@@ -76,6 +82,8 @@ type NewSession struct {
 type SessionChange struct {
 	Name  *string `json:"name,omitempty"`
 	Muted *bool   `json:"muted,omitempty"`
+	// Archived stops the session too, if it is true.
+	Archived *bool `json:"archived,omitempty"`
 }
 
 // Screen is a session's visible text, or its last output once it has exited.

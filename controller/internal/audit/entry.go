@@ -37,6 +37,7 @@ const (
 	SessionCreated
 	SessionRenamed
 	SessionStopped
+	SessionResumed
 	SessionDeleted
 	PromptAnswered
 	MessageSent
@@ -72,6 +73,7 @@ func (e Event) String() string {
 		SessionCreated:         "session_created",
 		SessionRenamed:         "session_renamed",
 		SessionStopped:         "session_stopped",
+		SessionResumed:         "session_resumed",
 		SessionDeleted:         "session_deleted",
 		PromptAnswered:         "prompt_answered",
 		MessageSent:            "message_sent",

@@ -54,7 +54,7 @@ type pager func(transcript.Source, transcript.Decoder[api.Message], int64, int) 
 // page fills a snapshot with messages. If its files have gone, it is a chat with no log.
 func (s *Session) page(ctx context.Context, now chatSnapshot, read pager, cursor int64, limit int) (api.Chat, error) {
 	chat := now.chat
-	source, err := now.files.Source(ctx, s.m.options.Host)
+	source, err := now.files.Source(ctx, s.host())
 	if err != nil || len(now.files) == 0 {
 		chat.Log, chat.Cursor, chat.Reset = "", 0, true
 		return chat, nil

@@ -25,7 +25,7 @@ const (
 	listingTimeout = 5 * time.Second
 )
 
-// Choices returns the agents, and the recent pairs whose folders are still there.
+// Choices returns the agents that are offered, and the recent pairs whose folders are still there.
 func (m *Manager) Choices(ctx context.Context) (api.Choices, error) {
 	choices := api.Choices{Recent: []api.Recent{}}
 	for _, adapter := range m.options.Adapters {
@@ -33,6 +33,9 @@ func (m *Manager) Choices(ctx context.Context) (api.Choices, error) {
 		_, chat := adapter.(agent.Logger)
 		choice := api.Agent{ID: info.ID, Name: info.Name, Chat: chat, Picker: info.Picker}
 		if _, err := m.findProgram(ctx, info); err != nil {
+			if info.Optional {
+				continue
+			}
 			choice.Problem = err.Error()
 		}
 		choices.Agents = append(choices.Agents, choice)

@@ -27,6 +27,10 @@ type note struct {
 
 // Create starts a session. from is the id of the session that asks, and empty for the owner.
 func (m *Manager) Create(ctx context.Context, request api.NewSession, from string) (*Session, error) {
+	return m.create(ctx, request, from, Past{})
+}
+
+func (m *Manager) create(ctx context.Context, request api.NewSession, from string, past Past) (*Session, error) {
 	adapter, err := m.checkRequest(request, from)
 	if err != nil {
 		return nil, err
@@ -45,11 +49,14 @@ func (m *Manager) Create(ctx context.Context, request api.NewSession, from strin
 	}
 	// From here on, a client that hangs up must not leave half a session.
 	ctx = context.WithoutCancel(ctx)
-	launch := adapter.Launch(ctx, m.options.Host, agent.LaunchRequest{Program: program, Pick: request.Pick})
+	launch := adapter.Launch(ctx, adapter.Info().AtHome(m.options.Host, past.Home), agent.LaunchRequest{
+		Program: program, Pick: request.Pick, Conversation: past.Conversation, Log: past.Log,
+	})
 	now, token := time.Now().UTC().Truncate(time.Millisecond), rand.Text()
 	s := m.newSession(record{
-		origin: origin{Agent: request.Agent, Cwd: cwd, CreatedAt: now, TokenHash: digest(token)},
+		origin: origin{Agent: request.Agent, Cwd: cwd, CreatedAt: now, TokenHash: digest(token), Home: past.Home},
 		ID:     uuid.NewString(), Host: m.options.Host.ID(), Name: name, ActiveAt: now, Conversation: launch.Conversation,
+		FirstPrompt: oneLine(past.Title, api.MaxNameRunes),
 	})
 	if err := m.start(ctx, s, launch, token); err != nil {
 		return nil, err
@@ -95,11 +102,7 @@ func cleanName(name string) (string, error) {
 	return name, nil
 }
 
-func (m *Manager) start(ctx context.Context, s *Session, launch agent.Launch, token string) error {
-	tag, err := json.Marshal(note{origin: s.origin, Conversation: launch.Conversation})
-	if err != nil {
-		return err
-	}
+func (m *Manager) start(ctx context.Context, s *Session, launch agent.Launch, token string) (err error) {
 	m.mu.Lock()
 	m.creating[s.id] = true
 	m.mu.Unlock()
@@ -108,12 +111,8 @@ func (m *Manager) start(ctx context.Context, s *Session, launch agent.Launch, to
 		defer m.mu.Unlock()
 		delete(m.creating, s.id)
 	}()
-	s.tmux, err = m.options.Tmux.Create(ctx, tmux.Spec{
-		ID: s.id, Name: s.record.Name, Note: tag, Dir: s.origin.Cwd, Argv: launch.Argv,
-		Env: config.SessionEnv(s.id, token, m.options.DataDir),
-	})
-	if err != nil {
-		return api.Errorf(api.CodeUnavailable, "tmux couldn't start the session: %v.", err)
+	if s.tmux, err = s.spawn(ctx, s.record, launch, token); err != nil {
+		return err
 	}
 	if err := s.saveLocked(); err != nil {
 		return errors.Join(err, s.tmux.Kill(ctx))
@@ -121,6 +120,27 @@ func (m *Manager) start(ctx context.Context, s *Session, launch agent.Launch, to
 	m.add(s)
 	_, _ = s.look(ctx) // only so that the reply has the pid
 	return nil
+}
+
+// spawn makes the tmux session in which the agent of this record runs.
+func (s *Session) spawn(ctx context.Context, r record, launch agent.Launch, token string) (*tmux.Session, error) {
+	tag, err := json.Marshal(note{origin: r.origin, Conversation: launch.Conversation})
+	if err != nil {
+		return nil, err
+	}
+	spec := tmux.Spec{ID: s.id, Name: r.Name, Note: tag, Dir: r.Cwd, Argv: launch.Argv, Env: config.SessionEnv(s.id, token, s.m.options.DataDir)}
+	if r.Home != "" {
+		spec.Env = append(spec.Env, "HOME="+r.Home)
+		if names := s.info.HomeVariables; len(names) > 0 {
+			// To a CLI, an empty variable is not an absent one.
+			spec.Argv = append([]string{"/bin/sh", "-c", "unset " + strings.Join(names, " ") + `; exec "$@"`, "sh"}, spec.Argv...)
+		}
+	}
+	created, err := s.m.options.Tmux.Create(ctx, spec)
+	if err != nil {
+		return nil, api.Errorf(api.CodeUnavailable, "tmux couldn't start the session: %v.", err)
+	}
+	return created, nil
 }
 
 // add registers a session that no other goroutine has yet.

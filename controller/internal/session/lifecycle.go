@@ -1,11 +1,13 @@
 package session
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"os"
 	"regexp"
 	"strings"
+	"syscall"
 	"time"
 
 	"go.etcd.io/bbolt"
@@ -18,16 +20,25 @@ import (
 // lastOutputLines is how much history is kept with an exited session's last screen.
 const lastOutputLines = 200
 
-// Change renames or mutes the session.
-func (s *Session) Change(ctx context.Context, change api.SessionChange) error {
+// Change renames, mutes, archives or restores the session.
+func (s *Session) Change(ctx context.Context, change api.SessionChange) (err error) {
+	var name string
+	if change.Name != nil {
+		if name, err = cleanName(*change.Name); err != nil {
+			return err
+		}
+	}
+	if change.Archived != nil && *change.Archived {
+		s.life.Lock()
+		defer s.life.Unlock()
+		if err := s.stop(ctx); err != nil {
+			return err
+		}
+	}
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	before := s.record
 	if change.Name != nil {
-		name, err := cleanName(*change.Name)
-		if err != nil {
-			return err
-		}
 		if s.tmux != nil {
 			if err := s.tmux.SetName(ctx, name); err != nil && !errors.Is(err, tmux.ErrGone) {
 				return err
@@ -38,8 +49,11 @@ func (s *Session) Change(ctx context.Context, change api.SessionChange) error {
 	if change.Muted != nil {
 		s.record.Muted = *change.Muted
 	}
-	err := s.saveLocked()
-	if err != nil {
+	if change.Archived != nil {
+		s.record.Archived = *change.Archived
+		s.record.Unseen = s.record.Unseen && !s.record.Archived
+	}
+	if err = s.saveLocked(); err != nil {
 		s.record = before
 	}
 	s.publishLocked()
@@ -68,8 +82,27 @@ func tidyOutput(text string) string {
 	return strings.Trim(deadNotice.ReplaceAllString(trailingSpace.ReplaceAllString(text, ""), ""), "\n")
 }
 
+// lastScreenLocked returns the text that was last seen, or "" if this process has seen none.
+func (s *Session) lastScreenLocked() string {
+	if s.sight.screen == nil {
+		return ""
+	}
+	var text strings.Builder
+	for _, line := range s.sight.screen.Lines {
+		text.WriteString(line.Text + "\n")
+	}
+	return tidyOutput(text.String())
+}
+
 // Stop ends the agent, and keeps its card, its chat and its last screen.
 func (s *Session) Stop(ctx context.Context) error {
+	s.life.Lock()
+	defer s.life.Unlock()
+	return s.stop(ctx)
+}
+
+// stop is Stop for a caller that holds life.
+func (s *Session) stop(ctx context.Context) error {
 	ctx = context.WithoutCancel(ctx)
 	s.mu.Lock()
 	session := s.tmux
@@ -85,15 +118,26 @@ func (s *Session) Stop(ctx context.Context) error {
 
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	if s.stopping = false; err == nil {
-		s.exitLocked(ctx, api.Exit{Reason: api.ExitStopped}, output)
+	if s.stopping = false; err != nil {
+		return err
 	}
-	return err
+	s.tmux = nil
+	s.exitLocked(ctx, api.Exit{Reason: api.ExitStopped}, output)
+	if exit := *s.record.Exit; exit.Interrupted {
+		// The owner has said that it is not to run, so resuming all leaves it alone.
+		exit.Interrupted = false
+		s.record.Exit = &exit
+		s.rememberLocked()
+		s.publishLocked()
+	}
+	return nil
 }
 
 // Delete ends the agent and forgets the session. The folder and the agent's own log are left alone.
 func (s *Session) Delete(ctx context.Context) error {
-	if err := s.Stop(ctx); err != nil {
+	s.life.Lock()
+	defer s.life.Unlock()
+	if err := s.stop(ctx); err != nil {
 		return err
 	}
 	s.mu.Lock()
@@ -124,6 +168,8 @@ func (s *Session) endedLocked(ctx context.Context, status tmux.Status) {
 		}
 		if pane.ExitStatus >= 0 {
 			exit.Status = new(pane.ExitStatus)
+			// A shutdown can signal the agent while tmux and the daemon are still there to see it.
+			exit.Interrupted = pane.ExitStatus == 128+int(syscall.SIGTERM) || pane.ExitStatus == 128+int(syscall.SIGHUP)
 		} else if time.Since(s.deadSince) < exitStatusWait {
 			return
 		}
@@ -137,19 +183,13 @@ func (s *Session) exitLocked(ctx context.Context, exit api.Exit, output string) 
 		return
 	}
 	s.followLogLocked(ctx, "")
-	s.record.Exit, s.prompt = &exit, nil
+	s.record.Exit, s.record.Limit, s.prompt = &exit, nil, nil
 	if output = tidyOutput(output); output != "" && exit.Reason == api.ExitEnded {
 		s.outputLocked()
 		if s.logger == nil || s.record.Preview == "" {
 			s.record.Preview = oneLine(output[strings.LastIndexByte(output, '\n')+1:], previewRunes)
 		}
 	}
-	changed := s.abandonQueueLocked()
-	err := s.m.options.DB.Update(func(tx *bbolt.Tx) error {
-		return errors.Join(screenTable.Put(tx, s.id, output), s.putLocked(tx, changed...))
-	})
-	if err != nil {
-		s.m.options.Log.Error("a session's exit could not be saved", "session", s.id, "error", err)
-	}
+	s.rememberScreenLocked(cmp.Or(output, s.lastScreenLocked()), s.abandonQueueLocked()...)
 	s.publishLocked()
 }

@@ -50,14 +50,14 @@ func (s *Session) bindLogLocked(ctx context.Context, conversation string) error 
 	if search.Conversation != conversation {
 		search = agent.Search{Conversation: conversation}
 	}
-	path := s.logger.Locate(ctx, s.m.options.Host, search)
+	path := s.logger.Locate(ctx, s.host(), search)
 	if search.Repeated && path == search.Found {
 		return nil
 	}
 	var files agent.Log
 	if path != "" {
 		var err error
-		if files, err = s.logger.Open(ctx, s.m.options.Host, path); err != nil {
+		if files, err = s.logger.Open(ctx, s.host(), path); err != nil {
 			return err
 		}
 	}
@@ -76,7 +76,7 @@ func (s *Session) switchLogLocked(ctx context.Context, conversation string, file
 		s.log.files = files
 		return nil
 	}
-	source, err := files.Source(ctx, s.m.options.Host)
+	source, err := files.Source(ctx, s.host())
 	if err != nil {
 		return err
 	}
@@ -105,7 +105,7 @@ func (s *Session) readLogLocked(ctx context.Context) error {
 	if len(s.log.files) == 0 {
 		return nil
 	}
-	source, err := s.log.files.Source(ctx, s.m.options.Host)
+	source, err := s.log.files.Source(ctx, s.host())
 	if err != nil {
 		return err
 	}
@@ -132,6 +132,7 @@ func (s *Session) noteRecordLocked(record agent.Record) {
 			s.log.toolEndedAt = now
 		}
 	}
+	s.noteLimitLocked(record)
 	message := record.Message
 	if message == nil {
 		return
@@ -141,7 +142,7 @@ func (s *Session) noteRecordLocked(record agent.Record) {
 		s.nameAfterLocked(message.Text)
 	}
 	// A resumed conversation's old messages are not news.
-	if s.log.replaying && record.Time.Before(s.origin.CreatedAt) {
+	if s.log.replaying && record.Time.Before(s.record.started()) {
 		return
 	}
 	s.record.Preview = preview(*message)

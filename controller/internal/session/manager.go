@@ -39,6 +39,8 @@ type Manager struct {
 	presence presence
 	// hurry and chores wake Run: for a look at tmux, and for sessions that have input to deliver.
 	hurry, chores chan struct{}
+	// claiming is held from finding that no session has a conversation until one does. Take it before any session's locks.
+	claiming sync.Mutex
 
 	mu       sync.Mutex
 	sessions map[string]*Session
@@ -145,7 +147,7 @@ func (m *Manager) Find(reference string) (*Session, error) {
 func (m *Manager) SessionOfToken(token string) (id string, ok bool) {
 	hash := digest(token)
 	for _, s := range m.all() {
-		if s.origin.TokenHash == hash {
+		if s.claim.Load().tokenHash == hash {
 			return s.id, true
 		}
 	}

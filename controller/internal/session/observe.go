@@ -84,8 +84,8 @@ func (s *Session) observeLocked(ctx context.Context, capture tmux.Capture, at ti
 	screen := *now.screen
 	screen.Width, screen.Cursor = capture.Cols, &agent.Cursor{X: capture.CursorX, Y: capture.CursorY, Visible: capture.CursorVisible}
 	now.at, now.pane, now.screen, now.reading = at, capture.Pane, &screen, s.adapter.Read(&screen)
-	s.adapter.Refine(ctx, s.m.options.Host, agent.Process{
-		PID: capture.PID, Tmux: tmux.SessionName(s.id), Started: s.origin.CreatedAt,
+	s.adapter.Refine(ctx, s.host(), agent.Process{
+		PID: capture.PID, Tmux: tmux.SessionName(s.id), Started: s.record.started(),
 		Command: capture.Command, Title: capture.Title, Screen: &screen,
 	}, &now.reading)
 
@@ -93,6 +93,7 @@ func (s *Session) observeLocked(ctx context.Context, capture tmux.Capture, at ti
 		s.previewScreenLocked()
 	}
 	s.followLogLocked(ctx, now.reading.Conversation)
+	s.recogniseLogLocked(ctx)
 	if title := oneLine(now.reading.Title, api.MaxNameRunes); title != "" {
 		s.record.Title = title
 	}

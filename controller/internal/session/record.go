@@ -1,6 +1,7 @@
 package session
 
 import (
+	"cmp"
 	"time"
 
 	"go.etcd.io/bbolt"
@@ -13,17 +14,23 @@ const (
 	sessionTable store.Table[record] = "sessions"
 	// deliveryTable is keyed by "session id/delivery id".
 	deliveryTable store.Table[delivery] = "deliveries"
-	// screenTable holds the last output of the sessions that have exited.
+	// screenTable holds the last output of the sessions that have exited, and a recent screen of those that run.
 	screenTable store.Table[string] = "screens"
 )
 
-// origin is what never changes about a session. tmux keeps a copy, from which a lost record is rebuilt.
+// origin is how the agent was last started. tmux keeps a copy, from which a lost record is rebuilt.
 type origin struct {
 	Agent     string    `json:"agent"`
 	Cwd       string    `json:"cwd"`
 	CreatedAt time.Time `json:"createdAt"`
 	TokenHash string    `json:"tokenHash"`
+	// Home replaces the home folder, for a conversation that the agent keeps under another one.
+	Home      string    `json:"home,omitempty"`
+	ResumedAt time.Time `json:"resumedAt,omitzero"`
 }
+
+// started returns when the agent's present process was launched.
+func (o origin) started() time.Time { return cmp.Or(o.ResumedAt, o.CreatedAt) }
 
 // record is a session as it is stored.
 type record struct {
@@ -31,14 +38,16 @@ type record struct {
 	ID   string `json:"id"`
 	Host string `json:"host"`
 	// Name is the owner's, and Title the agent's.
-	Name        string    `json:"name,omitempty"`
-	Title       string    `json:"title,omitempty"`
-	FirstPrompt string    `json:"firstPrompt,omitempty"`
-	Preview     string    `json:"preview,omitempty"`
-	Muted       bool      `json:"muted,omitempty"`
-	Unseen      bool      `json:"unseen,omitempty"`
-	ActiveAt    time.Time `json:"activeAt"`
-	Exit        *api.Exit `json:"exit,omitempty"`
+	Name        string     `json:"name,omitempty"`
+	Title       string     `json:"title,omitempty"`
+	FirstPrompt string     `json:"firstPrompt,omitempty"`
+	Preview     string     `json:"preview,omitempty"`
+	Muted       bool       `json:"muted,omitempty"`
+	Unseen      bool       `json:"unseen,omitempty"`
+	ActiveAt    time.Time  `json:"activeAt"`
+	Exit        *api.Exit  `json:"exit,omitempty"`
+	Archived    bool       `json:"archived,omitempty"`
+	Limit       *api.Limit `json:"limit,omitempty"`
 
 	Conversation string `json:"conversation,omitempty"`
 	LogPath      string `json:"logPath,omitempty"`
@@ -74,13 +83,32 @@ func (s *Session) rememberLocked(changed ...*delivery) {
 	}
 }
 
+// rememberScreenLocked is rememberLocked with a screen, which is all that is left of the terminal after a reboot.
+func (s *Session) rememberScreenLocked(screen string, changed ...*delivery) {
+	err := s.m.options.DB.Update(func(tx *bbolt.Tx) error {
+		if screen != "" && !s.deleted {
+			if err := screenTable.Put(tx, s.id, screen); err != nil {
+				return err
+			}
+		}
+		return s.putLocked(tx, changed...)
+	})
+	if err != nil {
+		s.m.options.Log.Error("a session could not be saved", "session", s.id, "error", err)
+		return
+	}
+	s.savedScreen = screen
+}
+
 func (s *Session) key(id string) string { return s.id + "/" + id }
 
 // flush saves the small changes, such as a preview, that were not worth a disk write each.
 func (m *Manager) flush() {
 	for _, s := range m.all() {
 		s.mu.Lock()
-		if s.record != s.saved {
+		if screen := s.lastScreenLocked(); s.record.Exit == nil && screen != s.savedScreen {
+			s.rememberScreenLocked(screen)
+		} else if s.record != s.saved {
 			s.rememberLocked()
 		}
 		s.mu.Unlock()

@@ -11,6 +11,7 @@ import (
 	"time"
 
 	"github.com/agentdeck/agentdeck/controller/internal/events"
+	"github.com/agentdeck/agentdeck/hosts"
 	"github.com/agentdeck/agentdeck/internal/agent"
 	"github.com/agentdeck/agentdeck/internal/api"
 	"github.com/agentdeck/agentdeck/tmux"
@@ -20,7 +21,7 @@ import (
 type Session struct {
 	m       *Manager
 	id      string
-	origin  origin
+	home    string
 	adapter agent.Adapter
 	info    agent.Info
 	// logger is nil for an agent that has no chat.
@@ -29,16 +30,21 @@ type Session struct {
 	// Readers take these snapshots, so that no list waits on a session's I/O.
 	view   atomic.Pointer[api.Session]
 	status atomic.Pointer[tmux.Status]
+	claim  atomic.Pointer[claim]
 
 	hasChores, delivering atomic.Bool
+	// life is held while the agent is being stopped or resumed. Take it before mu.
+	life sync.Mutex
 	// hands is held from looking at the screen until the keys that it called for have taken effect. Take it before mu.
 	hands sync.Mutex
 
 	mu            sync.Mutex
 	record, saved record
+	savedScreen   string
 	tmux          *tmux.Session
 	// since is when this process learned of the session. An older survey says nothing about it.
-	since             time.Time
+	since time.Time
+	// stopping keeps the watcher away while the tmux session is being ended or replaced.
 	stopping, deleted bool
 	// deadSince is when the pane was first seen dead with no exit status.
 	deadSince time.Time
@@ -53,7 +59,7 @@ func (m *Manager) newSession(stored record) *Session {
 	adapter, _ := m.adapter(stored.Agent)
 	logger, _ := adapter.(agent.Logger)
 	return &Session{
-		m: m, id: stored.ID, origin: stored.origin, adapter: adapter, info: adapter.Info(), logger: logger,
+		m: m, id: stored.ID, home: stored.Home, adapter: adapter, info: adapter.Info(), logger: logger,
 		record: stored, saved: stored, since: time.Now(),
 		sight: sight{reading: agent.Reading{State: api.StateStarting}},
 	}
@@ -61,6 +67,9 @@ func (m *Manager) newSession(stored record) *Session {
 
 // ID returns the session's UUID.
 func (s *Session) ID() string { return s.id }
+
+// host returns the machine as the agent sees it.
+func (s *Session) host() *hosts.Host { return s.info.AtHome(s.m.options.Host, s.home) }
 
 // View returns the session as the API shows it.
 func (s *Session) View() api.Session { return *s.view.Load() }
@@ -72,8 +81,9 @@ func (s *Session) publishLocked() {
 		ID: s.id, Name: cmp.Or(r.Name, r.Title, r.FirstPrompt, oneLine(path.Base(r.Cwd), api.MaxNameRunes)),
 		Agent: r.Agent, Host: r.Host, Cwd: r.Cwd, Tmux: tmux.SessionName(s.id), State: api.StateExited,
 		Chat: s.logger != nil, Preview: r.Preview, Unseen: r.Unseen, Muted: r.Muted, Exit: r.Exit,
-		CreatedAt: r.CreatedAt, ActiveAt: r.ActiveAt,
+		Archived: r.Archived, Limit: r.Limit, CreatedAt: r.CreatedAt, ActiveAt: r.ActiveAt,
 	}
+	s.publishClaimLocked()
 	for _, d := range s.queue {
 		if d.State == api.DeliveryQueued {
 			view.Queued++
@@ -100,7 +110,7 @@ func (s *Session) outputLocked() {
 	s.record.Unseen = !s.m.Watched(s.id)
 }
 
-var errExited = api.Errorf(api.CodeExited, "This session has ended.")
+var errExited = api.Errorf(api.CodeExited, "This session has ended; resume it to go on.")
 
 // live returns the tmux session of an agent that is still running.
 func (s *Session) live() (*tmux.Session, error) {

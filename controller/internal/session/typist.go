@@ -65,7 +65,7 @@ func (s *Session) choreLocked() chore {
 		}
 		return nil
 	}
-	if d := s.nextLocked(); d != nil && s.accepts(reading) && s.prompt == nil && reading.Draft == "" {
+	if d := s.nextLocked(); d != nil && s.accepts(reading) && s.prompt == nil && reading.Draft == "" && !s.limitHoldsLocked(d) {
 		return with(d, s.typeIn)
 	}
 	return nil
@@ -183,6 +183,9 @@ func (s *Session) finishLine(ctx context.Context, d *delivery, before sight) err
 }
 
 func (s *Session) submit(ctx context.Context, keyboard *tmux.Attachment, d *delivery) error {
+	if ready, err := s.awaitQuiet(ctx, d); !ready {
+		return err
+	}
 	s.mu.Lock()
 	d.attempt.submits++
 	s.mu.Unlock()

@@ -63,7 +63,7 @@ func (m *Manager) tick(ctx context.Context) (busy bool, err error) {
 	for _, status := range statuses {
 		if s := m.sessionOf(ctx, status); s != nil {
 			present[s] = true
-			if s.surveyed(ctx, status) {
+			if s.surveyed(ctx, status, began) {
 				moved[status.Session], toRead = s, append(toRead, status.Session)
 			}
 		}
@@ -100,20 +100,21 @@ func (m *Manager) sessionOf(ctx context.Context, status tmux.Status) *Session {
 }
 
 // surveyed takes in the session's status, and reports whether its screen should be read.
-func (s *Session) surveyed(ctx context.Context, status tmux.Status) bool {
-	s.status.Store(&status)
+func (s *Session) surveyed(ctx context.Context, status tmux.Status, began time.Time) bool {
 	s.mu.Lock()
 	defer s.mu.Unlock()
+	// A survey from before a resume saw the earlier process.
+	if s.stopping || status.Session != s.tmux && began.Before(s.since) {
+		return false
+	}
+	s.status.Store(&status)
 	s.tmux = status.Session
 	running := status.Pane != nil && !status.Pane.Dead
 	if exit := s.record.Exit; exit != nil && exit.Reason == api.ExitVanished && running {
 		// It was only out of reach, as when the daemon ran with another socket.
-		s.record.Exit = nil
+		s.record.Exit, s.record.Archived = nil, false
 	}
-	switch {
-	case s.stopping:
-		return false
-	case s.record.Exit == nil && !running:
+	if s.record.Exit == nil && !running {
 		s.endedLocked(ctx, status)
 	}
 	if s.record.Exit != nil {
@@ -123,6 +124,7 @@ func (s *Session) surveyed(ctx context.Context, status tmux.Status) bool {
 		}
 		return false
 	}
+	s.liftLimitIfResetLocked()
 	if status.Shrunk {
 		_ = status.Session.Rest(ctx) // likewise
 	}
@@ -135,7 +137,7 @@ func (s *Session) missed(ctx context.Context, began time.Time) {
 	defer s.mu.Unlock()
 	if !s.stopping && s.since.Before(began) {
 		s.tmux = nil
-		s.exitLocked(ctx, api.Exit{Reason: api.ExitVanished}, "")
+		s.exitLocked(ctx, api.Exit{Reason: api.ExitVanished, Interrupted: true}, "")
 	}
 }
 

@@ -19,6 +19,9 @@ func (d Deck) sessionRoutes() []route {
 		{method: http.MethodPatch, path: one, handler: d.withSession(changeSession)},
 		{method: http.MethodDelete, path: one, handler: d.withSession(deleteSession)},
 		{method: http.MethodPost, path: one + "/stop", handler: d.withSession(stopSession)},
+		{method: http.MethodPost, path: one + "/resume", handler: d.withSession(resumeSession)},
+		{method: http.MethodPost, path: "/resume", handler: d.resumeAll},
+		{method: http.MethodPut, path: one + "/limit", handler: d.withSession(chooseAtLimit)},
 		{method: http.MethodPost, path: one + "/interrupt", handler: d.withSession(interruptSession)},
 		{method: http.MethodGet, path: one + "/screen", access: ownerOrSession, handler: d.withSession(showScreen)},
 		{method: http.MethodPost, path: one + "/answer", handler: d.withSession(answerPrompt)},
@@ -54,6 +57,9 @@ func changeSession(c echo.Context, s *session.Session) error {
 	}
 	if change.Name != nil {
 		record(c, audit.SessionRenamed, s.ID())
+	}
+	if change.Archived != nil && *change.Archived {
+		record(c, audit.SessionStopped, s.ID())
 	}
 	return showSession(c, s)
 }

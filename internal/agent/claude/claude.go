@@ -27,7 +27,8 @@ func (a Adapter) Info() agent.Info {
 		Remedy: "install it with npm install -g @anthropic-ai/claude-code, or set AGENT_DECK_CLAUDE_BIN",
 		Picker: true, InterruptKey: "Escape",
 		// Enter is safe once the message is in the box: a dialog that opens then leaves the keyboard with the box.
-		SubmitKey: "\r",
+		SubmitKey:     "\r",
+		HomeVariables: []string{"CLAUDE_CONFIG_DIR"},
 		Markers: []string{
 			"CLAUDECODE", "CLAUDE_PID", "AI_AGENT", "CLAUDE_CODE_ENTRYPOINT", "CLAUDE_CODE_EXECPATH", "CLAUDE_CODE_SSE_PORT",
 			"CLAUDE_CODE_SESSION_ID", "CLAUDE_CODE_CHILD_SESSION", "CLAUDE_CODE_MESSAGING_SOCKET", "CLAUDE_CODE_MESSAGING_TOKEN",
@@ -37,6 +38,9 @@ func (a Adapter) Info() agent.Info {
 
 // Launch implements agent.Adapter.
 func (Adapter) Launch(_ context.Context, _ *hosts.Host, request agent.LaunchRequest) agent.Launch {
+	if request.Conversation != "" {
+		return agent.Launch{Argv: []string{request.Program, "--resume", request.Conversation}, Conversation: request.Conversation}
+	}
 	if request.Pick {
 		return agent.Launch{Argv: []string{request.Program, "--resume"}}
 	}

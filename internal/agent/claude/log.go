@@ -43,6 +43,7 @@ var (
 	// notSaid starts a user record that is the CLI's own: a slash or "!" command, its output, or an interruption.
 	notSaid      = regexp.MustCompile(`^\s*(<(command-(name|message)|local-command-\w+|bash-(input|stdout|stderr))>|\[Request interrupted by user)`)
 	injected     = regexp.MustCompile(`^\s*<(system-reminder|task-notification)>`)
+	limitReached = regexp.MustCompile(`(?i)^(you.ve (hit|reached) your [^·]*limit|you.re out of [^·]*usage|[\w -]*(usage|hour|weekly|session) limit reached)`)
 	pasteWrapper = regexp.MustCompile(`<pasted_content id="[^"]*">\n?|\n?</pasted_content id="[^"]*">`)
 	peerWrapper  = regexp.MustCompile(`(?s)^[^\n]* sent a message[^\n]*:\n(.*)\n\nThis came from `)
 )
@@ -127,6 +128,9 @@ func decodeAssistant(f fields, record *agent.Record) {
 	switch {
 	case f["isApiErrorMessage"].Bool():
 		record.Show(api.RoleError, text)
+		if limitReached.MatchString(text) {
+			record.Limit = &api.Limit{ResetsAt: agent.ResetTime(text, record.Time)}
+		}
 	case f["message"].Get("model").Str != "<synthetic>":
 		record.Show(api.RoleAssistant, text)
 	}

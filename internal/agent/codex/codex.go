@@ -30,15 +30,19 @@ func (a Adapter) Info() agent.Info {
 		// An approval menu drops a paste and takes Enter as yes. Tab sends from the input box, and does nothing on a menu.
 		SubmitKey: "\t",
 		// During a turn Tab only queues, and our own queue does that durably.
-		WaitsForIdle: true,
-		Markers:      []string{"CODEX_THREAD_ID", "CODEX_SESSION_ID", "CODEX_CI", "CODEX_SANDBOX", "CODEX_SANDBOX_NETWORK_DISABLED"},
+		WaitsForIdle:  true,
+		HomeVariables: []string{"CODEX_HOME"},
+		Markers:       []string{"CODEX_THREAD_ID", "CODEX_SESSION_ID", "CODEX_CI", "CODEX_SANDBOX", "CODEX_SANDBOX_NETWORK_DISABLED"},
 	}
 }
 
 // Launch implements agent.Adapter.
 func (Adapter) Launch(ctx context.Context, host *hosts.Host, request agent.LaunchRequest) agent.Launch {
 	argv := []string{request.Program}
-	if request.Pick {
+	if match := rolloutName.FindStringSubmatch(path.Base(request.Log)); match != nil {
+		// The session may know only the start of the id, and the file's name has all of it.
+		argv = append(argv, "resume", match[1])
+	} else if request.Pick {
 		argv = append(argv, "resume")
 	}
 	// Older versions refuse these flags, and behave so without them.
@@ -53,7 +57,8 @@ func (Adapter) Launch(ctx context.Context, host *hosts.Host, request agent.Launc
 			argv = append(argv, flag)
 		}
 	}
-	return agent.Launch{Argv: append(argv, "-c", `tui.terminal_title=["activity","run-state","session-id","thread-title"]`)}
+	argv = append(argv, "-c", `tui.terminal_title=["activity","run-state","session-id","thread-title"]`)
+	return agent.Launch{Argv: argv, Conversation: request.Conversation}
 }
 
 // paneTitle is the title that Launch asks for. Codex cuts the thread's id short, which leaves enough to be unique.

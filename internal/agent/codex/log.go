@@ -25,6 +25,9 @@ func (Adapter) Decode(line []byte) agent.Record {
 		decodeItem(payload.Get("item"), &record)
 	case "task_complete":
 		record.Show(api.RoleError, errorText(payload.Get("error.message").Str))
+		if payload.Get("error.codex_error_info").Str == "usage_limit_exceeded" {
+			record.Limit = &api.Limit{ResetsAt: agent.ResetTime(payload.Get("error.message").Str, record.Time)}
+		}
 	// The rest are from versions before 0.149.
 	case "user_message":
 		record.OpensTurn = true

@@ -22,6 +22,7 @@ import (
 var (
 	threadID    = regexp.MustCompile(`^[0-9a-f-]{24,36}$`)
 	rolloutPath = regexp.MustCompile(`^(.*)/(?:sessions/\d+/\d+/\d+|archived_sessions)/[^/]+$`)
+	rolloutName = regexp.MustCompile(`^rollout-.{19}-([0-9a-f-]{36})(?:_[0-9a-f-]{36})?\.jsonl(?:\.zst)?$`)
 	rewoundID   = regexp.MustCompile(`_([0-9a-f-]{36})\.jsonl$`)
 )
 

@@ -13,6 +13,7 @@ type reply struct {
 	delay time.Duration
 	text  string
 	fail  bool
+	limit bool
 
 	run      string
 	addFile  string
@@ -33,7 +34,8 @@ ask me one         asks a question (Claude; Codex in Plan mode)
 ask me many        asks a multi-select question (Claude)
 show markdown      answers with a list, a table and code
 be slow            works until interrupted, for a minute at most
-fail hard          fails with an API error`
+fail hard          fails with an API error
+hit the limit      says that the allowance is used up for an hour (Codex)`
 
 const markdown = "## Token refresh\n\nAll **41 tests** pass. I changed two things:\n\n" +
 	"1. `refresh` now retries once after a 401.\n2. The expiry check uses the server's clock.\n\n" +
@@ -76,6 +78,8 @@ func script(message string) []reply {
 		return []reply{{text: markdown}}
 	case "be slow":
 		return []reply{{delay: time.Minute, text: "Slow answer finished."}}
+	case "hit the limit":
+		return []reply{{limit: true}}
 	case "fail hard":
 		return []reply{{fail: true}}
 	}

@@ -75,6 +75,15 @@ func (x exchange) turn(message string, toolResults int) (reply, bool) {
 	case <-x.r.Context().Done():
 		return next, false
 	}
+	if next.limit {
+		x.w.Header().Set("Content-Type", "application/json")
+		x.w.WriteHeader(http.StatusTooManyRequests)
+		_, _ = io.WriteString(x.w, encode(object{"error": object{
+			"type": "usage_limit_reached", "message": "The usage limit has been reached", "plan_type": "plus",
+			"resets_at": time.Now().Add(time.Hour).Unix(),
+		}}))
+		return next, false
+	}
 	if next.fail {
 		x.w.Header().Set("Content-Type", "application/json")
 		x.w.WriteHeader(http.StatusBadRequest)

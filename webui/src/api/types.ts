@@ -259,6 +259,25 @@ export interface Push {
   badge: number;
 }
 
+export interface Limit {
+  resetsAt?: string;
+  continue: boolean;
+}
+
+export type ContinueWhen =
+  | "now"
+  | "reset"
+  | "never";
+
+export interface LimitChoice {
+  continue: ContinueWhen;
+}
+
+export interface Resumed {
+  session: Session;
+  problem?: string;
+}
+
 export type State =
   | "starting"
   | "working"
@@ -280,6 +299,8 @@ export interface Session {
   preview: string;
   unseen: boolean;
   muted: boolean;
+  archived: boolean;
+  limit?: Limit;
   queued: number;
   draft?: string;
   exit?: Exit;
@@ -295,6 +316,7 @@ export type ExitReason =
 export interface Exit {
   reason: ExitReason;
   status: number | null;
+  interrupted?: boolean;
 }
 
 export interface NewSession {
@@ -309,6 +331,7 @@ export interface NewSession {
 export interface SessionChange {
   name?: string;
   muted?: boolean;
+  archived?: boolean;
 }
 
 export interface Screen {
