@@ -31,7 +31,10 @@ func ResetAuth(dataDir string) error {
 func (d *daemon) onAuthEvent(event auth.Event) {
 	d.bus.Publish(events.Status)
 	switch event {
+	case auth.EventSetUp:
+		d.remote.followSetup()
 	case auth.EventReset:
+		d.remote.followSetup()
 		if err := d.notifier.UnsubscribeAll(); err != nil {
 			d.Log.Error("push subscriptions outlived the reset", "error", err)
 		}

@@ -2,11 +2,13 @@ package controller
 
 import (
 	"context"
+	"slices"
 
 	"github.com/agentdeck/agentdeck/controller/internal/events"
+	"github.com/agentdeck/agentdeck/internal/api"
 )
 
-// relayChanges tells the notifier about every change of a session, until ctx ends.
+// relayChanges tells the notifier and the sleep guard about every change of a session, until ctx ends.
 func (d *daemon) relayChanges(ctx context.Context) error {
 	changes := d.bus.Subscribe()
 	defer changes.Close()
@@ -14,6 +16,7 @@ func (d *daemon) relayChanges(ctx context.Context) error {
 		d.notifier.Observe(view)
 	}
 	for {
+		d.awake.SetWorking(slices.ContainsFunc(d.sessions.List(), isWorking))
 		select {
 		case <-ctx.Done():
 			return nil
@@ -28,3 +31,5 @@ func (d *daemon) relayChanges(ctx context.Context) error {
 		}
 	}
 }
+
+func isWorking(session api.Session) bool { return session.State == api.StateWorking }

@@ -24,6 +24,7 @@ import (
 	"github.com/agentdeck/agentdeck/internal/api"
 	"github.com/agentdeck/agentdeck/internal/config"
 	"github.com/agentdeck/agentdeck/internal/store"
+	"github.com/agentdeck/agentdeck/launchd"
 	"github.com/agentdeck/agentdeck/tmux"
 )
 
@@ -38,9 +39,11 @@ type Options struct {
 	Version string
 	// Out is where the daemon tells its owner how to reach it. The default discards.
 	Out io.Writer
-	// ShowLink lets Out have the one-time setup link. Leave it off if Out is a log.
+	// ShowLink lets Out have the one-time setup link and QR codes. Leave it off if Out is a log.
 	ShowLink bool
-	Log      *slog.Logger
+	// Service says that the login service runs this process. Agents then get the login shell's environment on top of Env.
+	Service bool
+	Log     *slog.Logger
 }
 
 // ErrRunning means that another daemon has the data folder.
@@ -54,6 +57,8 @@ type daemon struct {
 	sessions *session.Manager
 	logins   *auth.Manager
 	notifier *notify.Notifier
+	remote   *remoteAccess
+	awake    *launchd.SleepGuard
 	app      *app
 	server   *web.Server
 }
@@ -69,12 +74,15 @@ func Run(ctx context.Context, options Options) error {
 		return err
 	}
 	defer db.Close()
-	d := &daemon{Options: options, bus: &events.Bus{}, app: newApp()}
+	d := &daemon{Options: options, bus: &events.Bus{}, app: newApp(), awake: launchd.NewSleepGuard(options.Log)}
 	if err := d.build(ctx, db); err != nil {
 		return err
 	}
 	if err := d.server.Listen(); err != nil {
 		return err
+	}
+	if err := d.remote.prepare(db); err != nil {
+		return errors.Join(err, d.server.Close())
 	}
 	d.greet()
 
@@ -83,7 +91,16 @@ func Run(ctx context.Context, options Options) error {
 	group.Go(func() error { return d.notifier.Run(ctx) })
 	group.Go(func() error { return d.relayChanges(ctx) })
 	group.Go(func() error { return d.app.load(ctx, d.Out) })
-	group.Go(func() error { return d.server.Run(ctx) })
+	if d.Settings.KeepAwake {
+		group.Go(func() error { return d.awake.Run(ctx) })
+	}
+	// The ports stay ours until the tunnel has stopped, or it could publish whichever program took one next.
+	serving, stopServing := context.WithCancel(context.WithoutCancel(ctx))
+	group.Go(func() error { return d.server.Run(serving) })
+	group.Go(func() error {
+		defer stopServing()
+		return d.remote.run(ctx)
+	})
 	return group.Wait()
 }
 
@@ -97,7 +114,7 @@ func openStore(dataDir string) (*bbolt.DB, error) {
 
 func (d *daemon) build(ctx context.Context, db *bbolt.DB) error {
 	settings := d.Settings
-	d.host = hosts.Local(config.AgentEnv(d.Env, agents.Markers()))
+	d.host = hosts.Local(d.agentEnv(ctx))
 	if d.host.Home() == "" {
 		return errors.New("HOME is not set; set it to your home folder")
 	}
@@ -116,13 +133,15 @@ func (d *daemon) build(ctx context.Context, db *bbolt.DB) error {
 		return err
 	}
 	d.logins = auth.New(db, auth.Options{IdleLimit: settings.LoginIdle, AbsoluteLimit: settings.LoginMax, Notify: d.onAuthEvent})
+	d.remote = &remoteAccess{daemon: d, setupChanged: make(chan struct{}, 1)}
 	d.server = web.New(web.Options{
 		Auth: d.logins, Audit: audit.New(settings.DataDir), Log: d.Log, App: d.app,
 		DataDir: settings.DataDir, Port: settings.Port, RemotePort: settings.RemotePort,
-		SessionOfToken: d.sessions.SessionOfToken,
+		SessionOfToken: d.sessions.SessionOfToken, PublicOrigin: d.remote.origin, OnRevoke: d.notifier.UnsubscribeLogins,
 		Resources: []web.Resource{
 			web.Deck{Sessions: d.sessions, Bus: d.bus, Status: d.status, Log: d.Log},
 			web.Push{Notifier: d.notifier},
+			web.Daemon{Tunnel: d.remote.status, RetryTunnel: d.remote.retry, Restart: d.restart},
 		},
 	})
 	return nil
@@ -131,21 +150,6 @@ func (d *daemon) build(ctx context.Context, db *bbolt.DB) error {
 func (d *daemon) status() api.Status {
 	return api.Status{
 		Version: d.Version, PID: os.Getpid(), URL: d.server.URL(), Home: d.sessions.Home(),
-		SetUp: d.logins.IsSetUp(), Sessions: len(d.sessions.List()),
+		SetUp: d.logins.IsSetUp(), Sessions: len(d.sessions.List()), Service: d.Service, Tunnel: d.remote.status(),
 	}
-}
-
-// greet tells the owner where the deck is, and how to get in for the first time.
-func (d *daemon) greet() {
-	_, _ = fmt.Fprintf(d.Out, "Agent Deck is at %s\n", d.server.URL())
-	if d.logins.IsSetUp() {
-		return
-	}
-	next := "run `agentdeck open` in a terminal."
-	if d.ShowLink {
-		if link, err := d.server.Link(); err == nil {
-			next = "open this one-time link (`agentdeck open` prints another):\n\n  " + link + "\n"
-		}
-	}
-	_, _ = fmt.Fprintf(d.Out, "To set up your login, %s\n", next)
 }

@@ -139,16 +139,19 @@ func (s *Service) RestartSelf(ctx context.Context) error {
 	return s.exit()
 }
 
+// Installed reports whether the service has a definition file. Unlike Status, it doesn't ask the manager.
+func (s *Service) Installed() bool { return exists(s.manager.file()) }
+
 // Status asks the manager about the service. Installed and File are set even with an error.
 func (s *Service) Status(ctx context.Context) (status Status, err error) {
-	status = Status{File: s.manager.file(), Installed: exists(s.manager.file())}
+	status = Status{File: s.manager.file(), Installed: s.Installed()}
 	status.PID, status.LastExit, err = s.manager.inspect(ctx)
 	status.Running = status.PID != 0
 	return status, err
 }
 
 func (s *Service) ifInstalled(ctx context.Context, do func(context.Context) error) error {
-	if !exists(s.manager.file()) {
+	if !s.Installed() {
 		return ErrNotInstalled
 	}
 	return do(ctx)

@@ -11,15 +11,20 @@ const loginProblem = "The devtunnel login is missing or has expired."
 func (s *Supervisor) awaitLogin(ctx context.Context) {
 	// The gap grows so that a weekend away doesn't leave hundreds of tabs.
 	gaps := backoff{first: s.timings.loginGap, limit: s.timings.maxLoginGap}
+	asked := false
 	for gap := gaps.first; ctx.Err() == nil; {
+		// An owner who has never had a tunnel may not want one, so their browser opens unasked only once.
+		wanted := asked || s.memory.URL != "" || s.memory.LoginAt.IsZero()
 		// Abs, so that a clock that was set back can't put off the next login for ever.
-		if now := s.timings.wallClock(); now.Sub(s.memory.LoginAt).Abs() >= gap {
-			s.memory.LoginAt, gap = now, gaps.next()
+		if now := s.timings.wallClock(); wanted && now.Sub(s.memory.LoginAt).Abs() >= gap {
+			s.memory.LoginAt, gap, asked = now, gaps.next(), false
 			s.remember()
 			s.openLogin(ctx)
 		} else {
 			s.report(StateLoginRequired, loginProblem, loginRemedy)
-			s.pause(ctx, s.timings.loginPoll, s.woke)
+			if s.pause(ctx, s.timings.loginPoll, s.woke) {
+				asked, gap = true, gaps.first
+			}
 		}
 		if failed := s.cli.checkLogin(ctx); failed == nil || failed.cause == notInstalled {
 			s.report(StateConnecting, "", "")

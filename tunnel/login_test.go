@@ -14,6 +14,17 @@ func (r *rig) expireWithNobodyThere() {
 	r.change(func(s *devtunnel.State) { s.Login, s.LoginHangs = devtunnel.Expired, true })
 }
 
+func (r *rig) loginsOpened() (n int) {
+	last := ""
+	for _, status := range r.statuses() {
+		if status.Remedy != last && status.State == StateLoginRequired && status.Remedy != loginRemedy {
+			n++
+		}
+		last = status.Remedy
+	}
+	return n
+}
+
 func TestAMissingOrExpiredLoginIsRenewedInTheBrowser(t *testing.T) {
 	for _, login := range []devtunnel.Login{devtunnel.LoggedOut, devtunnel.Expired} {
 		t.Run(string(login), func(t *testing.T) {
@@ -39,18 +50,10 @@ func TestALoginByHandEndsTheOneInTheBrowser(t *testing.T) {
 
 func TestAnUnansweredLoginEndsAndIsNotRepeatedForFifteenMinutes(t *testing.T) {
 	r := newRig(t)
+	r.startUp()
+	r.stop()
 	r.expireWithNobodyThere()
 	r.timings.loginLimit = soon
-	opened := func() (n int) {
-		last := ""
-		for _, status := range r.statuses() {
-			if status.Remedy != last && status.State == StateLoginRequired && status.Remedy != loginRemedy {
-				n++
-			}
-			last = status.Remedy
-		}
-		return n
-	}
 	r.start()
 	r.await(StateLoginRequired, loginRemedy)
 	if running := r.standIn.Running(); len(running) != 0 {
@@ -60,15 +63,31 @@ func TestAnUnansweredLoginEndsAndIsNotRepeatedForFifteenMinutes(t *testing.T) {
 	r.slept.Add(int64(10 * time.Minute))
 	r.start()
 	r.awaitCalls("user show", 3)
-	if opened() != 1 {
+	if r.loginsOpened() != 1 {
 		t.Errorf("%+v", r.statuses())
 	}
 	r.slept.Add(int64(5 * time.Minute))
-	r.until("a second login", func() bool { return opened() == 2 })
+	r.until("a second login", func() bool { return r.loginsOpened() == 2 })
 
 	r.await(StateLoginRequired, loginRemedy)
 	r.change(func(s *devtunnel.State) { s.Login = devtunnel.LoggedIn })
-	r.awaitHost(1)
+	r.awaitHost(2)
+}
+
+func TestAnOwnerWhoNeverHadATunnelIsAskedToLogInOnlyOnce(t *testing.T) {
+	r := newRig(t)
+	r.expireWithNobodyThere()
+	r.timings.loginLimit = soon
+	r.start()
+	r.await(StateLoginRequired, loginRemedy)
+	r.slept.Add(int64(24 * time.Hour))
+	r.start()
+	r.awaitCalls("user show", 3)
+	if r.loginsOpened() != 1 {
+		t.Errorf("%+v", r.statuses())
+	}
+	r.Retry()
+	r.until("a login on request", func() bool { return r.loginsOpened() == 2 })
 }
 
 func TestARefusalOpensNoBrowserWhileTheLoginIsGood(t *testing.T) {

@@ -59,7 +59,7 @@ func (s *Supervisor) findOrCreate(ctx context.Context) (description, *failure) {
 		if s.options.ID != "" {
 			return tunnel, &failure{needsOwner, fmt.Sprintf("This account has no tunnel %s.", id), "Create it with `devtunnel create`, or unset AGENT_DECK_DEVTUNNEL_ID to have one made."}
 		}
-		s.update(func(status *Status) { status.ID, status.URL = "", "" })
+		s.update(func(status *Status) { status.ID = "" })
 	}
 	tunnel, failed := s.cli.describe(ctx, "create")
 	if failed == nil {

@@ -23,7 +23,8 @@ type Status struct {
 	State State `json:"state"`
 	// ID is the tunnel's id. On an anonymous tunnel it gives raw TCP access to the port, so don't publish it.
 	ID string `json:"id,omitempty"`
-	// URL is the public origin, with no trailing slash. It keeps its last value during an outage.
+	// URL is the public origin, with no trailing slash. It keeps its last value during an outage and across
+	// restarts, so it is empty only if the tunnel has never been up.
 	URL string `json:"url,omitempty"`
 	// PreviousURL is set from a change of URL until the Supervisor is made anew.
 	PreviousURL string `json:"previousUrl,omitempty"`

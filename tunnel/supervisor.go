@@ -59,7 +59,7 @@ func newSupervisor(options Options, t timings) (*Supervisor, error) {
 		retries: backoff{first: t.firstRetry, limit: t.maxRetry},
 		limited: backoff{first: t.firstLimited, limit: t.maxLimited},
 	}
-	s.stored = s.memory
+	s.stored, s.status.URL = s.memory, s.memory.URL
 	return s, nil
 }
 
@@ -155,14 +155,17 @@ func (s *Supervisor) startAfresh() {
 	s.outageStart = time.Now()
 }
 
-func (s *Supervisor) pause(ctx context.Context, period time.Duration, woke <-chan struct{}) {
+// pause reports whether Retry ended it.
+func (s *Supervisor) pause(ctx context.Context, period time.Duration, woke <-chan struct{}) bool {
 	select {
 	case <-ctx.Done():
 	case <-time.After(period):
 	case <-s.retry:
+		return true
 	case <-woke:
 		s.startAfresh()
 	}
+	return false
 }
 
 func (s *Supervisor) watchForSleep(ctx context.Context) {

@@ -22,8 +22,11 @@ type commandLine struct {
 	Version kong.VersionFlag `help:"Print the version."`
 
 	Serve     serveCommand     `cmd:"" group:"Daemon:" default:"withargs" help:"Run the daemon in the foreground. This is the default command."`
-	Status    statusCommand    `cmd:"" group:"Daemon:" help:"Show where the daemon is."`
+	Status    statusCommand    `cmd:"" group:"Daemon:" help:"Show the addresses, and the state of the tunnel."`
 	Open      openCommand      `cmd:"" group:"Daemon:" help:"Print a one-time link that sets up your login, or logs in on this computer."`
+	Pair      pairCommand      `cmd:"" group:"Daemon:" help:"Print a one-time QR code that makes a phone a known device, which strangers can't lock out."`
+	Doctor    doctorCommand    `cmd:"" group:"Daemon:" help:"Check this computer, and say how to fix what is wrong."`
+	Service   serviceCommand   `cmd:"" group:"Daemon:" help:"Run the daemon at each login, through launchd or systemd."`
 	ResetAuth resetAuthCommand `cmd:"" group:"Daemon:" help:"Forget the password, the authenticator and every login. Sessions stay."`
 
 	New       newCommand       `cmd:"" group:"Sessions:" help:"Start an agent in a folder."`

@@ -7,6 +7,7 @@ import (
 
 	"github.com/agentdeck/agentdeck/controller"
 	"github.com/agentdeck/agentdeck/internal/config"
+	"github.com/agentdeck/agentdeck/launchd"
 )
 
 type serveCommand struct {
@@ -22,8 +23,11 @@ func (c serveCommand) Run(i *invocation) error {
 	// A file or a journal would keep the setup link.
 	info, err := os.Stdout.Stat()
 	watched := err == nil && info.Mode()&(fs.ModeCharDevice|fs.ModeNamedPipe) != 0
+	service := launchd.IsService()
+	// No child may inherit it, devtunnel and the browser that it opens included.
+	_ = os.Unsetenv(launchd.MarkerVariable)
 	return controller.Run(i, controller.Options{
-		Settings: c.Settings, Env: os.Environ(), Version: version(),
-		Out: os.Stdout, ShowLink: watched, Log: slog.New(slog.NewTextHandler(os.Stderr, nil)),
+		Settings: c.Settings, Env: os.Environ(), Version: version(), Service: service,
+		Out: os.Stdout, ShowLink: watched && !service, Log: slog.New(slog.NewTextHandler(os.Stderr, nil)),
 	})
 }

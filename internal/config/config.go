@@ -21,6 +21,13 @@ type Settings struct {
 	LoginIdle time.Duration `env:"AGENT_DECK_LOGIN_IDLE" default:"30m" help:"A login ends after this long without use."`
 	LoginMax  time.Duration `env:"AGENT_DECK_LOGIN_MAX" default:"12h" help:"A login ends after this long in any case."`
 
+	TunnelProvider   string `env:"AGENT_DECK_TUNNEL_PROVIDER" default:"devtunnel" placeholder:"NAME" help:"How a phone reaches the deck: devtunnel (the default), external for a proxy of your own, or off."`
+	DevtunnelID      string `env:"AGENT_DECK_DEVTUNNEL_ID" placeholder:"ID" help:"An existing Dev Tunnel to use. By default one is created and remembered."`
+	DevtunnelPrivate bool   `env:"AGENT_DECK_DEVTUNNEL_PRIVATE" help:"Let only your own GitHub account through the relay."`
+	DevtunnelBin     string `env:"AGENT_DECK_DEVTUNNEL_BIN" default:"devtunnel" placeholder:"PATH" help:"The devtunnel program."`
+	PublicURL        string `env:"AGENT_DECK_PUBLIC_URL" placeholder:"URL" help:"The https address of an external tunnel."`
+	KeepAwake        bool   `env:"AGENT_DECK_KEEP_AWAKE" help:"Keep a Mac from idle sleep while an agent is working."`
+
 	TmuxSocket string `env:"AGENT_DECK_TMUX_SOCKET" default:"agentdeck" placeholder:"NAME" help:"The tmux server to use, as for tmux -L. \"default\" shares your own."`
 	TmuxBin    string `env:"AGENT_DECK_TMUX_BIN" default:"tmux" placeholder:"PATH" help:"The tmux program."`
 	ClaudeBin  string `env:"AGENT_DECK_CLAUDE_BIN" default:"claude" placeholder:"PATH" help:"The Claude Code program."`
@@ -40,7 +47,7 @@ func (s Settings) Check() error {
 	if s.TmuxSocket == "" || strings.Contains(s.TmuxSocket, "/") {
 		return fmt.Errorf("AGENT_DECK_TMUX_SOCKET is %q; set it to a name, not a path", s.TmuxSocket)
 	}
-	return nil
+	return s.checkTunnel()
 }
 
 // AbsolutePath expands a leading ~ from $HOME. The parser's own path type would take the account's home instead,
@@ -58,3 +65,6 @@ func AbsolutePath(path string) (string, error) {
 
 // SocketPath returns where the daemon that uses this data folder listens for the CLI.
 func SocketPath(dataDir string) string { return filepath.Join(dataDir, "deck.sock") }
+
+// TrialFolderPrefix starts the name of the folder that the doctor's shell runs in, which is no recent folder of the owner's.
+const TrialFolderPrefix = ".agentdeck-doctor-"

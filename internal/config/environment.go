@@ -23,6 +23,8 @@ func SessionEnv(id, token, dataDir string) []string {
 func AgentEnv(env, markers []string) []string {
 	dropped := slices.Concat(markers, []string{
 		"TMUX", "TMUX_PANE", "TERM_PROGRAM", "TERM_PROGRAM_VERSION", "COLUMNS", "LINES", "PWD", "OLDPWD", SessionVariable, TokenVariable,
+		// The first would make a daemon that an agent starts pass for the service. The second opens the remote port to raw TCP.
+		"AGENT_DECK_SERVICE", "AGENT_DECK_DEVTUNNEL_ID",
 	})
 	values := map[string]string{}
 	var kept []string

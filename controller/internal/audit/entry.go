@@ -43,6 +43,7 @@ const (
 	MessageSent
 	TerminalOpened
 	AttachmentStored
+	ServiceRestarted
 	eventEnd
 )
 
@@ -79,6 +80,7 @@ func (e Event) String() string {
 		MessageSent:            "message_sent",
 		TerminalOpened:         "terminal_opened",
 		AttachmentStored:       "attachment_stored",
+		ServiceRestarted:       "service_restarted",
 	}
 	return cmp.Or(names[e], invalid)
 }

@@ -124,3 +124,7 @@ func asking(id, detail string) api.Session {
 		s.Prompt = &api.Prompt{ID: id, Kind: api.PromptMenu, Question: "Run SECRET?", Detail: detail, Options: []api.Option{{Label: "Yes"}}}
 	})
 }
+
+func (r *rig) endLogin(id string) error {
+	return r.UnsubscribeLogins(func(login string) bool { return login == id })
+}

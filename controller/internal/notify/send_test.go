@@ -84,7 +84,7 @@ func TestADelayedPushIsDroppedOnceItIsUntrue(t *testing.T) {
 		"replaced":    {func(r *rig) { r.Observe(asking("2", "b")) }, []string{saidNeedsYou}},
 		"answered":    {func(r *rig) { r.Observe(in(api.StateWorking)) }, nil},
 		"deleted":     {func(r *rig) { r.Forget("s1") }, nil},
-		"login ended": {func(r *rig) { must(r.t, r.UnsubscribeLogin("phone")) }, nil},
+		"login ended": {func(r *rig) { must(r.t, r.endLogin("phone")) }, nil},
 	} {
 		t.Run(name, func(t *testing.T) {
 			withRig(t, func(_ *testing.T, r *rig) {

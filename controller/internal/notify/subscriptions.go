@@ -102,10 +102,10 @@ func (n *Notifier) Unsubscribe(endpoint string) error {
 	return n.drop(func(s subscription) bool { return s.Endpoint == endpoint })
 }
 
-// UnsubscribeLogin removes the devices of a login that the owner ended.
+// UnsubscribeLogins removes the devices of the logins that the owner ended.
 // Don't call it for a login that merely expired: a push is what brings the owner back.
-func (n *Notifier) UnsubscribeLogin(loginID string) error {
-	return n.drop(func(s subscription) bool { return s.Login == loginID })
+func (n *Notifier) UnsubscribeLogins(match func(loginID string) bool) error {
+	return n.drop(func(s subscription) bool { return match(s.Login) })
 }
 
 // UnsubscribeAll removes every device. The VAPID key stays.

@@ -55,6 +55,7 @@ func (s *Server) changePassword(c echo.Context) error {
 		return recordRefusal(c, err)
 	}
 	record(c, audit.PasswordChanged, "")
+	s.revokedAllBut(callerOf(c).login)
 	return c.NoContent(http.StatusNoContent)
 }
 
@@ -75,6 +76,7 @@ func (s *Server) replaceTOTP(c echo.Context) error {
 		return err
 	}
 	record(c, audit.TOTPReplaced, "")
+	s.revokedAllBut(callerOf(c).login)
 	return c.NoContent(http.StatusNoContent)
 }
 
@@ -92,5 +94,6 @@ func (s *Server) endLogin(c echo.Context) error {
 		return err
 	}
 	record(c, audit.LoginEnded, "")
+	s.revoked(c.Param("id"))
 	return c.NoContent(http.StatusNoContent)
 }

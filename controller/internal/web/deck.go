@@ -49,7 +49,14 @@ func respond(c echo.Context, value any, err error) error {
 	return c.JSON(http.StatusOK, value)
 }
 
-func (d Deck) status(c echo.Context) error { return c.JSON(http.StatusOK, d.Status()) }
+func (d Deck) status(c echo.Context) error {
+	status := d.Status()
+	if callerOf(c).session != "" {
+		// A problem can name the tunnel's id, and what an agent reads goes to its model's provider.
+		status.Tunnel = api.Tunnel{State: status.Tunnel.State}
+	}
+	return c.JSON(http.StatusOK, status)
+}
 
 func (d Deck) choices(c echo.Context) error {
 	choices, err := d.Sessions.Choices(c.Request().Context())

@@ -85,7 +85,11 @@ func (s *Server) enrol(c echo.Context) error {
 }
 
 func wireEnrolment(e auth.Enrolment) api.Enrolment {
-	return api.Enrolment{Secret: e.Secret, URI: e.URI, QR: "data:image/png;base64," + base64.StdEncoding.EncodeToString(e.QR)}
+	return api.Enrolment{Secret: e.Secret, URI: e.URI, QR: pngURL(e.QR)}
+}
+
+func pngURL(image []byte) string {
+	return "data:image/png;base64," + base64.StdEncoding.EncodeToString(image)
 }
 
 func (s *Server) setUp(c echo.Context) error {
@@ -179,6 +183,7 @@ func (s *Server) logOut(c echo.Context) error {
 		return err
 	}
 	record(c, audit.LoggedOut, "")
+	s.revoked(who.login)
 	setCookie(c, s.loginCookieName(who.listener), "", 0)
 	return c.NoContent(http.StatusNoContent)
 }

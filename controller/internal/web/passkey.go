@@ -70,9 +70,20 @@ func (s *Server) addPasskey(c echo.Context) error {
 }
 
 func (s *Server) removePasskey(c echo.Context) error {
+	before, err := s.options.Auth.Account(callerOf(c).login)
+	if err != nil {
+		return err
+	}
 	if err := s.options.Auth.RemovePasskey(callerOf(c).login, c.Param("id")); err != nil {
 		return err
 	}
 	record(c, audit.PasskeyRemoved, "")
+	for _, login := range before.Logins {
+		select {
+		case <-s.options.Auth.Ended(login.ID):
+			s.revoked(login.ID)
+		default:
+		}
+	}
 	return c.NoContent(http.StatusNoContent)
 }

@@ -47,6 +47,8 @@ type Options struct {
 	// PublicOrigin is asked on every remote request for the tunnel's https address.
 	// While it is nil or returns "", the remote listener refuses everything.
 	PublicOrigin func() string
+	// OnRevoke is called when the owner has ended logins, with a test for their ids. Expiry and logging in afresh don't count.
+	OnRevoke func(revoked func(login string) bool) error
 }
 
 // Server is the daemon's HTTP side. Call Listen, and then Run or Close.

@@ -461,4 +461,27 @@ export interface Status {
   home: string;
   setUp: boolean;
   sessions: number;
+  service: boolean;
+  tunnel: Tunnel;
+}
+
+export type TunnelState =
+  | "off"
+  | "needs_setup"
+  | "external"
+  | "connecting"
+  | "up"
+  | "down"
+  | "login_required";
+
+export interface Tunnel {
+  state: TunnelState;
+  url?: string;
+  previousUrl?: string;
+  problem?: string;
+  remedy?: string;
+}
+
+export interface QRCode {
+  qr: string;
 }

@@ -9,9 +9,11 @@ import (
 	"os"
 	"os/exec"
 	"os/signal"
+	"path/filepath"
 	"syscall"
 
 	"github.com/agentdeck/agentdeck/internal/decktest"
+	"github.com/agentdeck/agentdeck/internal/decktest/devtunnel"
 )
 
 const usage = `usage:
@@ -20,6 +22,10 @@ const usage = `usage:
   rig demo AGENTDECK       serve a scratch machine with that binary until interrupted`
 
 func main() {
+	// A machine's devtunnel is a link to this program, in the folder that holds its state.
+	if filepath.Base(os.Args[0]) == "devtunnel" {
+		os.Exit(devtunnel.Main(filepath.Dir(os.Args[0]), os.Args[1:], os.Stdout, os.Stderr))
+	}
 	log.SetFlags(0)
 	var err error
 	switch args := os.Args[1:]; {
@@ -53,7 +59,7 @@ func machine() error {
 	if err != nil {
 		return err
 	}
-	_, err = m.StartInternet()
+	err = addStandIns(m)
 	if err == nil {
 		err = json.NewEncoder(os.Stdout).Encode(m)
 	}
@@ -61,4 +67,15 @@ func machine() error {
 		_, err = io.Copy(io.Discard, os.Stdin)
 	}
 	return errors.Join(err, m.Close())
+}
+
+func addStandIns(m *decktest.Machine) error {
+	self, err := os.Executable()
+	if err == nil {
+		_, err = m.StartInternet()
+	}
+	if err == nil {
+		_, err = m.InstallDevtunnel(self)
+	}
+	return err
 }
