@@ -17,6 +17,8 @@ type Dialog struct {
 	Menu *Menu
 	// Editing is true while the cursor is in a free-text row, where keys are typed rather than obeyed.
 	Editing bool
+	// Typed is the text in that row, or its placeholder.
+	Typed string
 	// TextKey, a tmux key name, opens a free-text row. If set, that row can also be chosen without any text.
 	TextKey string
 	// Replies are what to type for each option of a yes/no question.

@@ -14,7 +14,7 @@ func All(settings config.Settings, loginShell string) []agent.Adapter {
 	return []agent.Adapter{
 		claude.Adapter{Program: settings.ClaudeBin},
 		codex.Adapter{Program: settings.CodexBin},
-		shell.Adapter{Program: loginShell},
+		shell.Adapter{Program: loginShell, Guests: []agent.Adapter{claude.Adapter{}, codex.Adapter{}}},
 	}
 }
 

@@ -11,8 +11,12 @@ import (
 	"github.com/agentdeck/agentdeck/tmux"
 )
 
-// keyPatience is how long an agent gets to show the effect of a key.
-const keyPatience = 5 * time.Second
+const (
+	// keyPatience is how long an agent gets to show the effect of a key.
+	keyPatience = 5 * time.Second
+	// minPromptAge is waited out first: Claude Code 2.1.358 ignores Enter and digits for about 150 ms after a menu opens.
+	minPromptAge = 350 * time.Millisecond
+)
 
 var (
 	errPromptChanged = api.Errorf(api.CodePromptChanged, "That question has changed or was already answered, so nothing was chosen.")
@@ -120,7 +124,7 @@ func (a *answering) await(ctx context.Context, ready func(*agent.Dialog) bool) e
 			return true
 		}
 		a.dialog = p.dialog
-		return ready(p.dialog)
+		return time.Since(p.since) >= minPromptAge && ready(p.dialog)
 	})
 	switch {
 	case err != nil:

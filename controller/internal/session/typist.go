@@ -234,7 +234,7 @@ func (s *Session) submitAgain(ctx context.Context, session *tmux.Session, d *del
 func (s *Session) recallFromDialog(ctx context.Context, session *tmux.Session, typing agent.Typing, seen sight) error {
 	strayed := func(now sight) bool {
 		dialog := now.reading.Dialog
-		return dialog != nil && dialog.Editing && agent.Shows(dialog.Menu.Options[dialog.Menu.Cursor].Label, typing.Text)
+		return dialog != nil && dialog.Editing && agent.Shows(dialog.Typed, typing.Text)
 	}
 	if seen.reading.Dialog == nil {
 		return nil

@@ -82,7 +82,7 @@ func readDialog(body agent.Lines, menu *agent.Menu, width int) *agent.Dialog {
 	last := len(menu.Options) - 1
 	if row := &menu.Options[last]; head[:min(1, len(head))].Any(asking) && len(head.LastParagraph()) > 0 ||
 		strings.HasPrefix(row.Label, "Type something") || strings.Contains(row.Description, "with this feedback") {
-		row.FreeText, row.Deny, dialog.Editing = true, false, menu.Cursor == last
+		row.FreeText, row.Deny, dialog.Editing, dialog.Typed = true, false, menu.Cursor == last, row.Label
 	}
 	return dialog
 }

@@ -64,10 +64,11 @@ func readDialog(screen *agent.Screen) *agent.Dialog {
 	if !slices.ContainsFunc(lines, func(line agent.Line) bool { return strings.HasPrefix(line.Trimmed(), "›") }) {
 		cursor = ">"
 	}
-	menu := agent.FindMenu(lines, cursor, width)
+	notes, hasNotes := findNotes(lines)
+	menu := agent.FindMenu(lines[:notes], cursor, width)
 	// Unnumbered lists are pickers and tables, and a menu with more than a hint after it was a message.
 	const maxLinesAfter = 7
-	if menu == nil || !menu.Numbered && !menu.Checkboxes || len(lines)-menu.End > maxLinesAfter || lines[menu.End:].Any(entry) {
+	if menu == nil || !menu.Numbered && !menu.Checkboxes || notes-menu.End > maxLinesAfter || lines[menu.End:].Any(entry) {
 		end := len(lines) - len(lines.LastParagraph())
 		body := lastSection(lines[:end])
 		start := len(lines[:end].TrimEnd()) - len(body)
@@ -89,7 +90,21 @@ func readDialog(screen *agent.Screen) *agent.Dialog {
 	if row := &menu.Options[len(menu.Options)-1]; strings.Contains(row.Description, "(tab)") {
 		row.FreeText, dialog.TextKey = true, "Tab"
 	}
+	if dialog.Editing = hasNotes; hasNotes {
+		dialog.Typed = strings.TrimPrefix(lines[notes+1:lines.Last(agent.Line.Rule)].Unwrap(width), "›")
+	}
 	return dialog
+}
+
+// findNotes returns where the box for a note on an answer starts, or the end of the screen if none is open.
+func findNotes(lines agent.Lines) (at int, found bool) {
+	bottom := lines.Last(agent.Line.Rule)
+	top := lines[:max(bottom, 0)].Last(agent.Line.Rule)
+	if top < 0 || lines[top].AtMargin() || !strings.HasPrefix(lines[top+1].Trimmed(), "›") ||
+		slices.ContainsFunc(lines[top:], agent.Line.AtMargin) || bottom < len(lines)-len(lines.LastParagraph())-2 {
+		return len(lines), false
+	}
+	return top, true
 }
 
 // lastSection returns the lines after the last double gap or item of the conversation.

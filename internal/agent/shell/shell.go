@@ -14,7 +14,11 @@ import (
 )
 
 // Adapter runs Program, which is the value of $SHELL.
-type Adapter struct{ Program string }
+type Adapter struct {
+	Program string
+	// Guests are agents that the owner may start by hand in the shell. Their menus are prompts here too.
+	Guests []agent.Adapter
+}
 
 // Info implements agent.Adapter.
 func (a Adapter) Info() agent.Info {
@@ -47,6 +51,11 @@ func (a Adapter) Refine(_ context.Context, _ *hosts.Host, process agent.Process,
 		*reading = agent.Reading{State: api.StateStarting}
 	case !slices.Contains(shells, process.Command):
 		reading.State = api.StateWorking
+		for _, guest := range a.Guests {
+			if dialog := guest.Read(process.Screen).Dialog; dialog != nil && dialog.Menu != nil {
+				*reading = dialog.Waiting()
+			}
+		}
 	}
 }
 
