@@ -1,7 +1,11 @@
 package e2e
 
 import (
+	"bytes"
+	"os"
+	"path/filepath"
 	"strings"
+	"syscall"
 	"testing"
 
 	"github.com/agentdeck/agentdeck/internal/api"
@@ -53,6 +57,21 @@ func TestChatFollowsItsOwnConversation(t *testing.T) {
 		picked.converse("continued")
 		picked.wantSaid(api.RoleAssistant, "the other", "the other again", "continued")
 	})
+}
+
+func TestAStoredBindingToAReviewersLogIsDropped(t *testing.T) {
+	t.Parallel()
+	s := startDeck(t).open("codex")
+	s.converse("bound")
+	s.signal(syscall.SIGTERM)
+	logs, _ := filepath.Glob(filepath.Join(s.Home, ".codex/sessions/*/*/*/*.jsonl"))
+	content, err := os.ReadFile(logs[0])
+	s.must(err)
+	s.must(os.WriteFile(logs[0], bytes.Replace(content, []byte(`"source":"cli"`), []byte(`"source":{"subagent":{"other":"guardian"}}`), 1), 0o600))
+	s.start()
+	if chat := s.chat(); chat.Log != "" || len(chat.Messages) > 0 || s.view().Preview != "" {
+		t.Errorf("got %+v", chat)
+	}
 }
 
 func TestClaudeRewind(t *testing.T) {

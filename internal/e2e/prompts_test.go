@@ -148,6 +148,21 @@ func TestShellYesNo(t *testing.T) {
 	}
 }
 
+func TestAnAgentStartedByHandInAShellHasItsMenusRead(t *testing.T) {
+	t.Parallel()
+	s := startDeck(t).open("shell")
+	s.send("codex --no-daemon 'run: touch approved'")
+	prompt := s.awaitPrompt("touch approved")
+	if state := s.delivery(s.send("no, do not run it")).State; state != api.DeliveryQueued {
+		t.Errorf("the message is %s", state)
+	}
+	s.choose(prompt, "No", "")
+	s.awaitScreen("You canceled")
+	if s.exists("approved") {
+		t.Error("the command ran")
+	}
+}
+
 func TestAScreenThatNoAdapterKnowsReachesTheOwner(t *testing.T) {
 	t.Parallel()
 	d := newDeck(t)

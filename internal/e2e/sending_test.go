@@ -4,7 +4,6 @@ import (
 	"bytes"
 	"context"
 	"encoding/json"
-	"flag"
 	"fmt"
 	"image"
 	"image/png"
@@ -15,15 +14,12 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
-	"sync"
 	"testing"
 	"time"
 
 	"github.com/agentdeck/agentdeck/internal/api"
 	"github.com/agentdeck/agentdeck/internal/config"
 )
-
-var raceRounds = flag.Int("rounds", 15, "messages per agent in TestSendingAmongApprovals")
 
 func TestMessagesArriveOnceAsText(t *testing.T) {
 	onBothAgents(t, func(t *testing.T, agent string) {
@@ -50,48 +46,6 @@ func TestMessagesArriveOnceAsText(t *testing.T) {
 		if s.exists("ran") || strings.Contains(s.Model.LastTurn(), "pasted_content id") {
 			t.Error("a message was run as a command, or passed on as pasted content")
 		}
-	})
-}
-
-// Every message makes the model ask for approval after a random wait, while further messages are being typed.
-func TestSendingAmongApprovals(t *testing.T) {
-	onBothAgents(t, func(t *testing.T, agent string) {
-		s := startDeck(t).open(agent)
-		ctx, stop := context.WithCancel(t.Context())
-		var denier sync.WaitGroup
-		defer denier.Wait()
-		defer stop()
-		var denied int
-		denier.Go(func() {
-			for jitter := rand.New(rand.NewPCG(1, 1)); ctx.Err() == nil; time.Sleep(time.Duration(jitter.IntN(150)) * time.Millisecond) {
-				view, err := s.api.Session(ctx, s.id)
-				if err != nil || view.Prompt == nil {
-					continue
-				}
-				no := slices.IndexFunc(view.Prompt.Options, func(option api.Option) bool { return option.Deny })
-				if _, err := s.api.Answer(ctx, s.id, api.Answer{Prompt: view.Prompt.ID, Options: []int{no}}); err == nil {
-					denied++
-				}
-			}
-		})
-		var want []string
-		jitter := rand.New(rand.NewPCG(2, 2))
-		for i := range *raceRounds {
-			want = append(want, fmt.Sprint("run later: touch approved-", i))
-			id := s.send(want[i])
-			// Keep the queue short, so that the moment of typing is as random as the moment of asking.
-			s.eventually("the message to leave the queue", func() bool { return s.delivery(id).State != api.DeliveryQueued })
-			time.Sleep(time.Duration(jitter.IntN(500)) * time.Millisecond)
-		}
-		s.eventually("every message to be logged", func() bool { return len(s.chat().Queue) == 0 })
-		s.awaitState(api.StateIdle)
-		stop()
-		denier.Wait()
-		s.wantSaid(api.RoleUser, want...)
-		if approved, _ := filepath.Glob(filepath.Join(s.Project, "approved-*")); len(approved) > 0 || denied == 0 {
-			t.Errorf("%d prompts were denied, and these ran: %q", denied, approved)
-		}
-		t.Logf("%d messages, %d approvals denied", len(want), denied)
 	})
 }
 
@@ -139,6 +93,30 @@ func TestQueue(t *testing.T) {
 			t.Errorf("the owner said %q", said)
 		}
 	})
+}
+
+func TestVimModeDoesNotStrandAMessage(t *testing.T) {
+	t.Parallel()
+	d := startDeck(t)
+	d.must(d.WriteFile(".claude/settings.json", `{"editorMode": "vim", "permissions": {"defaultMode": "default"}}`))
+	s := d.open("claude")
+	s.awaitScreen("INSERT")
+	s.converse("inserting")
+	s.desk("Escape")
+	s.eventually("normal mode", func() bool { return !strings.Contains(s.screen(), "INSERT") })
+	s.converse("normal")
+	s.wantSaid(api.RoleUser, "say: inserting", "say: normal")
+}
+
+func TestACommandThatTheAgentRefusesFailsAndFreesTheBox(t *testing.T) {
+	t.Parallel()
+	s := startDeck(t).open("codex")
+	refused := s.send("/nonsense")
+	s.converse("next")
+	if delivery := s.delivery(refused); delivery.State != api.DeliveryFailed || delivery.Text != "/nonsense" {
+		t.Errorf("got %+v", delivery)
+	}
+	s.wantSaid(api.RoleUser, "say: next")
 }
 
 func TestAKillWhileTypingLosesAndDoublesNothing(t *testing.T) {

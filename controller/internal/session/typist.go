@@ -201,7 +201,8 @@ func (s *Session) submit(ctx context.Context, keyboard *tmux.Attachment, d *deli
 
 // submitAgain sends a message that is still in the box: after a dialog, a restart, or a submit key that was ignored.
 func (s *Session) submitAgain(ctx context.Context, session *tmux.Session, d *delivery, before sight) error {
-	if d.attempt.submits >= maxSubmits {
+	// Codex leaves a command that it doesn't know in the box, and a second submit would send it to the model as text.
+	if d.attempt.submits >= maxSubmits || d.attempt.submits > 0 && !s.typing(d).Receipt {
 		err := s.erase(ctx, session, before)
 		s.settle(d, api.DeliveryFailed, "The agent wouldn't take it.")
 		return err
