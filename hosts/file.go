@@ -7,18 +7,24 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"strconv"
 	"time"
 )
 
 // File is a regular file as it was when it was looked up. It holds no descriptor, so it needs no closing.
 type File struct {
+	// host is nil for a file on this computer.
+	host     *Host
 	path     string
 	size     int64
 	modified time.Time
 }
 
 // File looks up a regular file.
-func (h *Host) File(_ context.Context, path string) (*File, error) {
+func (h *Host) File(ctx context.Context, path string) (*File, error) {
+	if h.remote != nil {
+		return h.remoteFile(ctx, path)
+	}
 	info, err := os.Stat(path)
 	if err != nil {
 		return nil, err
@@ -37,6 +43,9 @@ func (f *File) ModTime() time.Time { return f.modified }
 
 // ReadAt implements io.ReaderAt.
 func (f *File) ReadAt(p []byte, offset int64) (int, error) {
+	if f.host != nil {
+		return f.host.readRange(context.Background(), f.path, p, offset)
+	}
 	file, err := os.Open(f.path)
 	if err != nil {
 		return 0, err
@@ -47,6 +56,9 @@ func (f *File) ReadAt(p []byte, offset int64) (int, error) {
 
 // ReadHead returns a file's first bytes, up to limit.
 func (h *Host) ReadHead(ctx context.Context, path string, limit int64) ([]byte, error) {
+	if h.remote != nil && limit <= maxRangeBytes {
+		return h.read(ctx, path, logScript+`head -c "$3" <"$2"`, path, strconv.FormatInt(limit, 10))
+	}
 	file, err := h.File(ctx, path)
 	if err != nil {
 		return nil, err
@@ -57,7 +69,10 @@ func (h *Host) ReadHead(ctx context.Context, path string, limit int64) ([]byte, 
 }
 
 // Glob returns the sorted paths under dir that match pattern. Only the pattern is special: dir is taken literally.
-func (h *Host) Glob(_ context.Context, dir, pattern string) ([]string, error) {
+func (h *Host) Glob(ctx context.Context, dir, pattern string) ([]string, error) {
+	if h.remote != nil {
+		return h.remoteGlob(ctx, dir, pattern)
+	}
 	matches, err := fs.Glob(os.DirFS(dir), pattern)
 	for i, match := range matches {
 		matches[i] = filepath.Join(dir, match)

@@ -27,13 +27,10 @@ type Folder struct {
 
 // ResolveFolder returns the real path of a folder that is home or below it, after symlinks.
 // A path that is relative or starts with ~ is taken from home.
-func (h *Host) ResolveFolder(_ context.Context, path string) (string, error) {
-	if path == "~" || strings.HasPrefix(path, "~/") {
-		path = strings.TrimLeft(path[1:], "/")
-	}
-	if !filepath.IsAbs(path) {
-		// Not Join, which would apply ".." before the symlinks that precede it.
-		path = h.Home() + "/" + path
+func (h *Host) ResolveFolder(ctx context.Context, path string) (string, error) {
+	path = fromHome(h.Home(), path)
+	if h.remote != nil {
+		return h.inFolder(ctx, path, `printf %s "$PWD"`)
 	}
 	resolved, err := filepath.EvalSymlinks(path)
 	if errors.Is(err, syscall.ENOTDIR) {
@@ -54,6 +51,17 @@ func (h *Host) ResolveFolder(_ context.Context, path string) (string, error) {
 	return resolved, nil
 }
 
+func fromHome(home, path string) string {
+	if path == "~" || strings.HasPrefix(path, "~/") {
+		path = strings.TrimLeft(path[1:], "/")
+	}
+	if filepath.IsAbs(path) {
+		return path
+	}
+	// Not Join, which would apply ".." before the symlinks that precede it.
+	return home + "/" + path
+}
+
 // holds compares files, not strings, because macOS ignores case and Unicode normalisation.
 func (h *Host) holds(path string) bool {
 	home, err := os.Stat(h.Home())
@@ -72,6 +80,9 @@ func (h *Host) holds(path string) bool {
 
 // Folders lists at most limit of the folders in dir that ResolveFolder would accept, by name, with hidden ones last.
 func (h *Host) Folders(ctx context.Context, dir string, limit int) ([]Folder, error) {
+	if h.remote != nil {
+		return h.remoteFolders(ctx, dir, limit)
+	}
 	type listing struct {
 		folders []Folder
 		err     error

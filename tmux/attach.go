@@ -1,6 +1,7 @@
 package tmux
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -21,8 +22,9 @@ type Attachment struct {
 	session  *Session
 	cmd      *exec.Cmd
 	terminal *os.File
-	// tty is the client's name in tmux.
+	// tty is the client's name in tmux, and pid its process on the host.
 	tty    string
+	pid    int
 	output chan []byte
 	closed chan struct{}
 	close  sync.Once
@@ -33,6 +35,9 @@ type Attachment struct {
 // AttachCommand returns the command that attaches a terminal to the session, if it is still ours when that runs,
 // and the variables to add for it to find the server.
 func (s *Session) AttachCommand() (argv, env []string) {
+	if s.client.host.IsRemote() {
+		return s.client.host.Interactive(context.Background(), s.client.onTerminal(s.attachArgv(nil))).Args, nil
+	}
 	return s.attachArgv(nil), []string{"TMUX=", "TMUX_TMPDIR=" + s.client.host.Getenv("TMUX_TMPDIR")}
 }
 
@@ -84,29 +89,26 @@ func (s *Session) attach(ctx context.Context, cols, rows int, passive bool) (*At
 	if passive {
 		flags = []string{"-f", "ignore-size"}
 	}
-	cmd := s.client.host.Interactive(context.WithoutCancel(ctx), hosts.Command{
-		Argv: s.attachArgv([]string{"-T", "256,RGB"}, flags...), Env: []string{"TERM=xterm-256color"},
-	})
+	argv, greeting := s.attachArgv([]string{"-T", "256,RGB"}, flags...), newMarks()
+	if s.client.host.IsRemote() {
+		argv = greeting.announce(argv)
+	}
+	cmd := s.client.host.Interactive(context.WithoutCancel(ctx), s.client.onTerminal(argv))
 	terminal, err := pty.StartWithSize(cmd, winsize(cols, rows))
 	if err != nil {
 		return nil, fmt.Errorf("attach to tmux: %w", err)
 	}
 	a := &Attachment{
-		session: s, cmd: cmd, terminal: terminal, tty: cmd.Stdin.(*os.File).Name(), passive: passive,
+		session: s, cmd: cmd, terminal: terminal, tty: cmd.Stdin.(*os.File).Name(), pid: cmd.Process.Pid, passive: passive,
 		output: make(chan []byte), closed: make(chan struct{}),
 	}
-	s.client.mu.Lock()
-	s.client.attached[a] = true
-	s.client.mu.Unlock()
-
-	drawn := make(chan bool, 1)
-	go a.read(drawn)
+	drawn := make(chan error, 1)
+	go a.run(greeting, drawn)
 	select {
-	case ok := <-drawn:
-		if ok {
+	case err = <-drawn:
+		if err == nil {
 			return a, nil
 		}
-		err = ErrGone
 	case <-time.After(commandTimeout):
 		err = errors.New("attach to tmux: it drew nothing")
 	case <-ctx.Done():
@@ -116,32 +118,60 @@ func (s *Session) attach(ctx context.Context, cols, rows int, passive bool) (*At
 	return nil, err
 }
 
-// read passes on the client's output, and cleans up once the client has ended.
-func (a *Attachment) read(drawn chan<- bool) {
+// onTerminal returns argv as a command for a terminal of a kind that every host knows.
+func (c *Client) onTerminal(argv []string) hosts.Command {
+	env := []string{"TERM=xterm-256color"}
+	if folder := c.host.Getenv("TMUX_TMPDIR"); folder != "" {
+		env = append(env, "TMUX_TMPDIR="+folder)
+	}
+	return hosts.Command{Argv: argv, Env: env, Terminal: true}
+}
+
+// run passes on the client's output, and cleans up once the client has ended.
+func (a *Attachment) run(greeting marks, drawn chan<- error) {
 	defer close(a.output)
-	buffer := make([]byte, 16<<10)
-	for first := true; ; first = false {
-		n, err := a.terminal.Read(buffer)
-		if first {
-			// A refusal is plain text, and a screen starts with an escape.
-			drawn <- n > 0 && buffer[0] == '\x1b'
-		}
-		if err != nil {
-			break
-		}
-		select {
-		case a.output <- append([]byte(nil), buffer[:n]...):
-		case <-a.closed:
-			// On macOS a process can't exit until its terminal's output is read.
-			_, _ = io.Copy(io.Discard, a.terminal)
-		}
+	client := a.session.client
+	if client.host.IsRemote() {
+		a.readRemote(greeting, drawn)
+	} else {
+		a.read(a.terminal, a.output, drawn)
 	}
 	_ = a.cmd.Process.Kill()
 	_ = a.cmd.Wait()
 	_ = a.terminal.Close()
+	client.mu.Lock()
+	defer client.mu.Unlock()
+	if client.attached[a] && client.host.IsRemote() {
+		client.abandoned[a] = true
+	}
+	delete(client.attached, a)
+}
+
+func (a *Attachment) read(terminal io.Reader, output chan<- []byte, drawn chan<- error) {
 	a.session.client.mu.Lock()
-	delete(a.session.client.attached, a)
+	a.session.client.attached[a] = true
 	a.session.client.mu.Unlock()
+	buffer := make([]byte, 16<<10)
+	for first := true; ; first = false {
+		n, err := terminal.Read(buffer)
+		switch {
+		case !first:
+		case n > 0 && buffer[0] == '\x1b':
+			drawn <- nil
+		default:
+			// A refusal is plain text, and a screen starts with an escape.
+			drawn <- cmp.Or(a.session.client.host.Err(), ErrGone)
+		}
+		if err != nil {
+			return
+		}
+		select {
+		case output <- append([]byte(nil), buffer[:n]...):
+		case <-a.closed:
+			// On macOS a process can't exit until its terminal's output is read.
+			_, _ = io.Copy(io.Discard, terminal)
+		}
+	}
 }
 
 // Output delivers what tmux draws, and is closed when the client ends. While it isn't read, tmux drops frames.

@@ -26,7 +26,7 @@ func (c *Client) Capture(ctx context.Context, sessions ...*Session) (map[*Sessio
 	captures := map[*Session]Capture{}
 	for _, fields := range m.split(out) {
 		if len(fields) == len(paneFormats)+3 {
-			captures[sessions[number(fields[0])]] = Capture{Pane: parsePane(fields[1:]), Screen: fields[len(fields)-2]}
+			captures[sessions[number(fields[0])]] = Capture{Pane: c.parsePane(fields[1:]), Screen: fields[len(fields)-2]}
 		}
 	}
 	if err != nil && strings.Contains(err.Error(), "can't find") {

@@ -9,6 +9,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"io/fs"
 	"regexp"
 	"strconv"
 	"strings"
@@ -44,6 +45,8 @@ type Client struct {
 	mu       sync.Mutex
 	sessions map[string]*Session // by incarnation
 	attached map[*Attachment]bool
+	// abandoned are remote clients that were closed here, which the host may not have heard.
+	abandoned map[*Attachment]bool
 }
 
 var versionNumber = regexp.MustCompile(`(\d+)\.(\d+)`)
@@ -51,23 +54,31 @@ var versionNumber = regexp.MustCompile(`(\d+)\.(\d+)`)
 // New checks that the host has tmux 3.2 or later. It starts no server.
 func New(ctx context.Context, host *hosts.Host, options Options) (*Client, error) {
 	program, err := host.LookPath(ctx, cmp.Or(options.Program, "tmux"))
+	if err != nil && !errors.Is(err, fs.ErrNotExist) {
+		return nil, err
+	}
+	// The setting names this computer's tmux only.
+	remedy := ", or set AGENT_DECK_TMUX_BIN"
+	if host.IsRemote() {
+		remedy = " on that host"
+	}
 	if err != nil {
-		return nil, fmt.Errorf("%s was not found; install tmux 3.2 or later, or set AGENT_DECK_TMUX_BIN", cmp.Or(options.Program, "tmux"))
+		return nil, fmt.Errorf("%s was not found; install tmux 3.2 or later%s", cmp.Or(options.Program, "tmux"), remedy)
 	}
 	version, err := host.Run(ctx, hosts.Command{Argv: []string{program, "-V"}})
 	if err != nil {
-		return nil, fmt.Errorf("can't run %w; reinstall tmux or set AGENT_DECK_TMUX_BIN", err)
+		return nil, fmt.Errorf("can't run %w; reinstall tmux%s", err, remedy)
 	}
 	// A build from source may have no number, and is new.
 	if match := versionNumber.FindStringSubmatch(string(version)); match != nil {
 		major, minor := number(match[1]), number(match[2])
 		if major < 3 || major == 3 && minor < 2 {
-			return nil, fmt.Errorf("%s is too old; install 3.2 or later, or set AGENT_DECK_TMUX_BIN", strings.TrimSpace(string(version)))
+			return nil, fmt.Errorf("%s is too old; install 3.2 or later%s", strings.TrimSpace(string(version)), remedy)
 		}
 	}
 	return &Client{
 		host: host, program: program, socket: cmp.Or(options.Socket, "agentdeck"),
-		sessions: map[string]*Session{}, attached: map[*Attachment]bool{},
+		sessions: map[string]*Session{}, attached: map[*Attachment]bool{}, abandoned: map[*Attachment]bool{},
 	}, nil
 }
 

@@ -55,11 +55,11 @@ var paneFormats = []string{
 	"#{cursor_x}", "#{cursor_y}", "#{cursor_flag}", "#{window_activity}", "#{pane_current_command}", "#{pane_title}",
 }
 
-func parsePane(fields []string) Pane {
+func (c *Client) parsePane(fields []string) Pane {
 	pane := Pane{
 		PID: number(fields[0]), Dead: fields[1] == "1", ExitStatus: -1, Cols: number(fields[4]), Rows: number(fields[5]),
 		CursorX: number(fields[6]), CursorY: number(fields[7]), CursorVisible: fields[8] == "1",
-		Activity: time.Unix(int64(number(fields[9])), 0), Command: fields[10], Title: fields[11],
+		Activity: c.host.LocalTime(time.Unix(int64(number(fields[9])), 0)), Command: fields[10], Title: fields[11],
 	}
 	if fields[2] != "" {
 		pane.ExitStatus = number(fields[2])
@@ -87,6 +87,7 @@ var rowFormats = []string{
 func (c *Client) Survey(ctx context.Context) ([]Status, error) {
 	c.mu.Lock()
 	known, attached := maps.Clone(c.sessions), slices.Collect(maps.Keys(c.attached))
+	abandoned := slices.Collect(maps.Keys(c.abandoned))
 	c.mu.Unlock()
 
 	rows, clients, err := c.list(ctx)
@@ -94,10 +95,11 @@ func (c *Client) Survey(ctx context.Context) ([]Status, error) {
 		return nil, err
 	}
 	for _, attachment := range attached {
-		if name, ok := clients[attachment.cmd.Process.Pid]; ok && name != SessionName(attachment.session.id) {
+		if name, ok := clients[attachment.pid]; ok && name != SessionName(attachment.session.id) {
 			attachment.Close()
 		}
 	}
+	c.detachAbandoned(ctx, abandoned, clients)
 	var strangers []string
 	for _, row := range rows {
 		if known[row.incarnation] == nil && !slices.Contains(strangers, row.id) {
@@ -146,7 +148,7 @@ func (c *Client) list(ctx context.Context) (rows []paneRow, clients map[int]stri
 			rows = append(rows, paneRow{
 				id: f[0], incarnation: f[1], paneID: f[2], shrunk: isShrunk(f[3]), active: f[4] == "1", alternate: f[5] == "1",
 				mode: f[6] != "0", window: Window{Index: number(f[7]), Name: strings.ToValidUTF8(f[8], ""), Active: f[9] == "1"},
-				pane: parsePane(f[len(rowFormats):]),
+				pane: c.parsePane(f[len(rowFormats):]),
 			})
 		}
 	}
