@@ -8,13 +8,11 @@ import (
 	"errors"
 	"fmt"
 	"maps"
-	"net"
 	"os"
 	"os/exec"
 	"path/filepath"
 	"runtime"
 	"slices"
-	"strconv"
 	"strings"
 
 	"github.com/agentdeck/agentdeck/internal/decktest/model"
@@ -60,10 +58,7 @@ func NewMachine() (*Machine, error) {
 }
 
 func (m *Machine) furnish() error {
-	ports, err := freePorts(2)
-	if err != nil {
-		return err
-	}
+	ports := []string{FreePort(), FreePort()}
 	m.URL = "http://localhost:" + ports[0]
 	key := "sk-made-up-" + rand.Text()
 	m.Env = map[string]string{
@@ -96,6 +91,9 @@ func (m *Machine) furnish() error {
 		if err := m.WriteFile(name, content); err != nil {
 			return err
 		}
+	}
+	if err := m.furnishPi(); err != nil {
+		return err
 	}
 	return m.Command("git", "init", "--quiet", m.Project).Run()
 }
@@ -132,18 +130,6 @@ func utf8Locale() string {
 		return "en_US.UTF-8"
 	}
 	return "C.UTF-8"
-}
-
-func freePorts(count int) (ports []string, err error) {
-	for range count {
-		listener, err := net.ListenTCP("tcp", &net.TCPAddr{IP: net.IPv4(127, 0, 0, 1)})
-		if err != nil {
-			return nil, err
-		}
-		defer listener.Close()
-		ports = append(ports, strconv.Itoa(listener.Addr().(*net.TCPAddr).Port))
-	}
-	return ports, nil
 }
 
 // WriteFile writes an executable file at a path relative to Home, making its folders.

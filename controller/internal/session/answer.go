@@ -230,7 +230,7 @@ func (a *answering) fill(ctx context.Context, text string) error {
 func (a *answering) tick(ctx context.Context, answer api.Answer) error {
 	for i, option := range a.dialog.Menu.Options {
 		wanted := slices.Contains(answer.Options, i)
-		if wanted == option.Checked && !(wanted && option.FreeText) {
+		if wanted == option.Checked && (!wanted || !option.FreeText) {
 			continue
 		}
 		err := a.moveTo(ctx, i)

@@ -57,7 +57,7 @@ func (s *Session) page(ctx context.Context, now chatSnapshot, read pager, cursor
 	source, err := now.files.Source(ctx, s.host())
 	if err != nil || len(now.files) == 0 {
 		chat.Log, chat.Cursor, chat.Reset = "", 0, true
-		return chat, nil
+		return chat, nil //nolint:nilerr // saying that there is no log is the answer
 	}
 	page, err := read(io.NewSectionReader(source, 0, chat.Cursor), agent.Decoder(s.logger), cursor, limit)
 	chat.Messages, chat.From, chat.Earlier = agent.Messages(page), page.From, page.More

@@ -6,6 +6,7 @@ import (
 	"io/fs"
 	"path"
 	"slices"
+	"strings"
 	"time"
 
 	"go.etcd.io/bbolt"
@@ -13,13 +14,14 @@ import (
 	"github.com/agentdeck/agentdeck/hosts"
 	"github.com/agentdeck/agentdeck/internal/agent"
 	"github.com/agentdeck/agentdeck/internal/api"
+	"github.com/agentdeck/agentdeck/internal/config"
 	"github.com/agentdeck/agentdeck/internal/store"
 )
 
-const (
-	recentTable store.Table[[]api.Recent] = "recent"
-	recentKey                             = "pairs"
+const recentTable store.Table[[]api.Recent] = "recent"
 
+const (
+	recentKey      = "pairs"
 	maxRecent      = 8
 	maxFolders     = 2000
 	listingTimeout = 5 * time.Second
@@ -54,6 +56,9 @@ func (m *Manager) Choices(ctx context.Context) (api.Choices, error) {
 }
 
 func (m *Manager) noteRecent(pair api.Recent) {
+	if strings.HasPrefix(path.Base(pair.Cwd), config.TrialFolderPrefix) {
+		return
+	}
 	err := m.options.DB.Update(func(tx *bbolt.Tx) error {
 		pairs, _, err := recentTable.Get(tx, recentKey)
 		if err != nil {

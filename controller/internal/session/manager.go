@@ -125,15 +125,15 @@ func (m *Manager) Get(id string) *Session {
 	return m.sessions[id]
 }
 
-// Find returns the session with this id, name or id prefix.
+// Find returns the session with this id, or else this name, or else this id prefix.
 func (m *Manager) Find(reference string) (*Session, error) {
 	if s := m.Get(reference); s != nil {
 		return s, nil
 	}
-	// A name and a prefix count alike, since a name such as "cafe" can be both.
-	matches := slices.DeleteFunc(m.all(), func(s *Session) bool {
-		return reference == "" || s.View().Name != reference && !strings.HasPrefix(s.id, reference)
-	})
+	matches := slices.DeleteFunc(m.all(), func(s *Session) bool { return s.View().Name != reference })
+	if len(matches) == 0 && reference != "" {
+		matches = slices.DeleteFunc(m.all(), func(s *Session) bool { return !strings.HasPrefix(s.id, reference) })
+	}
 	switch len(matches) {
 	case 0:
 		return nil, api.Errorf(api.CodeNotFound, "There is no session %q.", clip(reference, api.MaxNameRunes))
