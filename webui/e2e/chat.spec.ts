@@ -75,6 +75,18 @@ test("a message that an ending agent never got is shown as not sent", async ({ a
   await expect(app.mine).toHaveText(["run: touch never"]);
 });
 
+test("a message missing from the log is unconfirmed, and is sent again only when asked", async ({ app, machine }) => {
+  const log = await ClaudeLog.start(machine);
+  await app.openChat(log.session);
+  const restore = log.divert();
+  await app.send("did this arrive?");
+  await expect(app.pending).toContainText("Unconfirmed.", { timeout: 40_000 });
+  restore();
+  await app.button("Send again").click();
+  await expect(app.answers.last()).toHaveText("You said: did this arrive?");
+  await expect(app.pending).toHaveCount(0);
+});
+
 test("reading further up is never interrupted, and a very long message opens on request", async ({ app, machine }) => {
   const log = await ClaudeLog.start(machine);
   log.append(fromAgent(numbered(40, "Old")));

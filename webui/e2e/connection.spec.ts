@@ -14,7 +14,7 @@ test("a draft survives a reload, and a message written offline is sent once", as
   await page.reload();
   await expect(app.composer).toHaveValue("두 줄의\ndraft");
   await app.link("Back to the deck").click();
-  await expect(app.row("notes")).toContainText("Draft 두 줄의");
+  await expect(app.row("notes")).toContainText("Draft · 두 줄의");
   await app.row("notes").getByRole("link").click();
 
   network.cut();
@@ -26,9 +26,7 @@ test("a draft survives a reload, and a message written offline is sent once", as
   await page.getByLabel("Message text").fill("second");
   await app.button("Save").click();
 
-  await expect(page.getByRole("alert")).toContainText("VPN");
   network.restore();
-  await app.button("Reconnect").dispatchEvent("click");
   await expect(app.answers.last()).toContainText("second");
   await expect(app.pending).toHaveCount(0);
   expect(await machine.said(session, "user")).toEqual(["first", "second"]);
@@ -92,30 +90,38 @@ test("the terminal catches up after a stall and after being hidden, with no gap 
   await app.enter("seq 1 3");
   await eventually(printed).toBe("1 2 3");
 
-  network.stall();
-  await machine.send(session, "seq 4 6");
-  await page.clock.fastForward(11_000);
-  await page.clock.fastForward(9000);
-  await eventually(printed).toBe("1 2 3 4 5 6");
-
   await app.setVisibility("hidden");
   await eventually(() => machine.pane(session, "#{session_attached}")).toBe("0");
-  await machine.send(session, "seq 7 9");
+  await machine.send(session, "seq 4 6");
   await app.setVisibility("visible");
+  await eventually(printed).toBe("1 2 3 4 5 6");
+
+  network.stall();
+  await machine.send(session, "seq 7 9");
+  await page.clock.fastForward(11_000);
+  await page.clock.fastForward(9000);
   await eventually(printed).toBe("1 2 3 4 5 6 7 8 9");
 });
 
-test("going online reconnects without waiting for the backoff", async ({ app, page, network }) => {
+test("after five failures there is a hint, and Reconnect or going online skips the backoff", async ({
+  app,
+  page,
+  network,
+}) => {
   await page.clock.install();
   await app.openDeck();
-  network.cut();
-  await expect(async () => {
-    await page.clock.fastForward(4000);
-    await expect(app.button("Reconnect")).toBeVisible({ timeout: 100 });
-  }).toPass({ intervals: [0] });
+  await page.clock.pauseAt(Date.now() + 60_000);
+  const goOnline = () => page.evaluate(() => dispatchEvent(new Event("online")));
 
-  await page.clock.pauseAt(await page.evaluate(() => Date.now() + 1000));
-  network.restore();
-  await page.evaluate(() => dispatchEvent(new Event("online")));
-  await expect(page.getByText("Online", { exact: true })).toBeVisible();
+  for (const reconnect of [() => app.button("Reconnect").click(), goOnline]) {
+    network.cut();
+    await eventually(async () => {
+      await page.clock.fastForward(4000);
+      return page.getByRole("alert").allInnerTexts();
+    }).toEqual([expect.stringContaining("VPN")]);
+    // The clock stands still, so no retry comes by itself.
+    network.restore();
+    await reconnect();
+    await expect(page.getByText("Online", { exact: true })).toBeVisible();
+  }
 });

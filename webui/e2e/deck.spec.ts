@@ -114,13 +114,25 @@ test("the folder picker stays in home, and takes any legal name", async ({ app, 
   expect(await machine.sessions()).toMatchObject([{ name: "odd one", cwd: join(machine.at.home, awkward) }]);
 });
 
+test("an agent that isn't installed says so, and the shell still starts", async ({ app, page, machine }) => {
+  await machine.killDaemon();
+  Object.assign(machine.at.env, { AGENT_DECK_CLAUDE_BIN: "no-such-claude", AGENT_DECK_CODEX_BIN: "no-such-codex" });
+  await machine.startDaemon();
+  await page.goto("/new");
+  await expect(app.button("Start Shell")).toBeEnabled();
+  await page.getByRole("radio", { name: "Codex" }).check();
+  await expect(page.getByRole("alert")).toContainText("AGENT_DECK_CODEX_BIN");
+  await expect(app.button("Start Codex")).toBeDisabled();
+});
+
 test("an earlier conversation is continued through the agent's own picker", async ({ app, page, machine }) => {
   const earlier = await machine.start("claude");
   await machine.makeSay(earlier, "remember the lighthouse");
   await machine.cli("rm", earlier.id);
   await page.goto("/new");
   await app.button("Continue an earlier conversation").click();
-  await app.button(/lighthouse/, app.prompt).click();
+  await expect(app.prompt).toContainText("lighthouse");
+  await app.button("Enter", app.prompt).click();
   await expect(app.answers).toHaveText(["remember the lighthouse"]);
 });
 

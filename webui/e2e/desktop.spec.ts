@@ -9,36 +9,36 @@ test("up to six sessions sit side by side, by click or drag, and the layout is k
   page,
   machine,
 }) => {
-  await Promise.all(["a1", "b2", "c3", "d4", "e5", "f6", "g7"].map((name) => machine.start("shell", name)));
+  await Promise.all(["mon", "tue", "wed", "thu", "fri", "sat", "sun"].map((name) => machine.start("shell", name)));
   const titles = page.locator(".session-title h2");
   const pane = (name: string) => page.getByRole("region", { name: `Session ${name}` });
   await app.openDeck();
-  await app.row("a1").getByRole("link").click();
-  await expect(titles).toHaveText(["a1"]);
+  await app.row("mon").getByRole("link").click();
+  await expect(titles).toHaveText(["mon"]);
 
-  await app.row("b2").getByRole("link").hover();
+  await app.row("tue").getByRole("link").hover();
   await page.mouse.down();
   await page.mouse.move(700, 400, { steps: 4 });
   await page.locator(".drop-target").getByText("Open beside").hover();
   await page.mouse.up();
-  await expect(titles).toHaveText(["a1", "b2"]);
-  for (const name of ["c3", "d4", "e5", "f6", "g7"]) await app.button("Open beside", app.row(name)).press("Enter");
+  await expect(titles).toHaveText(["mon", "tue"]);
+  for (const name of ["wed", "thu", "fri", "sat", "sun"]) await app.button("Open beside", app.row(name)).press("Enter");
   await expect(page.getByText("Close one first")).toBeVisible();
 
   await page.reload();
-  await expect(titles).toHaveText(["a1", "b2", "c3", "d4", "e5", "f6"]);
-  await expect(pane("c3")).toContainText(/project [$#]/);
-  await pane("c3").locator(".xterm").click();
+  await expect(titles).toHaveText(["mon", "tue", "wed", "thu", "fri", "sat"]);
+  await expect(pane("wed")).toContainText(/project [$#]/);
+  await pane("wed").locator(".xterm").click();
   await page.keyboard.type("echo only-$((1+2))\n");
-  await expect(pane("c3")).toContainText("only-3");
+  await expect(pane("wed")).toContainText("only-3");
   await expect(app.terminal.getByText("only-3")).toHaveCount(1);
 
   await page.keyboard.press("ControlOrMeta+k");
-  await page.keyboard.type("g7\n");
-  await expect(titles).toHaveText(["a1", "b2", "g7", "d4", "e5", "f6"]);
-  await app.button("Close pane", pane("a1")).click();
-  await machine.cli("rm", "e5");
-  await expect(titles).toHaveText(["b2", "g7", "d4", "f6"]);
+  await page.keyboard.type("sun\n");
+  await expect(titles).toHaveText(["mon", "tue", "sun", "thu", "fri", "sat"]);
+  await app.button("Close pane", pane("mon")).click();
+  await machine.cli("rm", "fri");
+  await expect(titles).toHaveText(["tue", "sun", "thu", "sat"]);
 });
 
 test("the theme follows the system or the setting, and each session remembers its view", async ({

@@ -20,6 +20,9 @@ for (const agent of ["claude", "codex"]) {
 
     await app.button("Deny with a reason").click();
     await page.getByLabel("What to do instead").fill("use the staging folder");
+    await page.setViewportSize({ width: 390, height: 420 });
+    await expect(page.getByLabel("What to do instead")).toBeInViewport({ ratio: 1 });
+    await expect(app.button("Deny and send")).toBeInViewport({ ratio: 1 });
     await app.button("Deny and send").click();
     await expect(app.mine).toHaveText(["run: touch denied", "use the staging folder", "an edited thought"]);
     await expect(app.answers.last()).toContainText("an edited thought");
@@ -29,7 +32,8 @@ for (const agent of ["claude", "codex"]) {
     await expect(app.prompt).toContainText("greeting.txt");
     await app.approval().click();
     await expect(app.answers.last()).toHaveText("The edit step is over.");
-    expect(machine.hasFile("greeting.txt")).toBe(true);
+    // Codex asks only about edits outside its folder, so the script has it write one level up.
+    expect(machine.hasFile(agent === "codex" ? "../greeting.txt" : "greeting.txt")).toBe(true);
   });
 }
 
@@ -61,7 +65,6 @@ test("questions take a choice, free text or several ticks, and a list in an answ
   await page.getByRole("checkbox", { name: "Lint" }).check();
   await page.getByRole("checkbox", { name: "E2E" }).check();
   await app.button("Submit").click();
-  await app.button("Submit answers").click();
   await expect(app.answers.last()).toHaveText("Checks recorded.");
   expect(await machine.screen(session)).toContain("Lint, E2E");
 

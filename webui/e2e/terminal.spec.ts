@@ -32,7 +32,7 @@ test("a finger scrolls the history, and copy mode when the program holds the scr
   const session = await machine.start("shell");
   await app.openTerminal(session);
   await app.enter("seq 300");
-  await expect(app.terminal).toContainText("300");
+  await eventually(() => numbersOn(app)).toContain(300);
   const top = Number(await topNumber(app));
   await app.drag(300);
   await eventually(() => topNumber(app)).toBeLessThan(top - 10);

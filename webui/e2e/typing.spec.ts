@@ -73,7 +73,7 @@ test("toggling the keyboard neither resizes the terminal nor hides its last line
   await page.clock.install();
   await app.openTerminal(session);
   await app.enter("trap 'echo resized-$((1+1))' WINCH; seq 200");
-  await expect(app.terminal).toContainText("200");
+  await expect(app.terminal).toContainText(/199200.*[$#]/);
   const size = await machine.pane(session, "#{window_width}x#{window_height}");
   const lines = await app.terminalLines();
 

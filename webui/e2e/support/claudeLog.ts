@@ -1,5 +1,5 @@
 import { randomUUID } from "node:crypto";
-import { appendFileSync, readdirSync, readFileSync } from "node:fs";
+import { appendFileSync, mkdirSync, readdirSync, readFileSync, renameSync, rmdirSync } from "node:fs";
 import { join } from "node:path";
 import type { Session } from "../../src/api/types";
 import type { Machine } from "./machine";
@@ -24,6 +24,17 @@ export class ClaudeLog {
       .find((log) => readFileSync(log, "utf8").includes(`say: ${opening}`));
     if (!path) throw new Error("Claude Code wrote no log.");
     return new ClaudeLog(session, path);
+  }
+
+  /** Keeps Claude Code from writing to its log, until the returned function is called. */
+  divert(): () => void {
+    const aside = `${this.path}.aside`;
+    renameSync(this.path, aside);
+    mkdirSync(this.path);
+    return () => {
+      rmdirSync(this.path);
+      renameSync(aside, this.path);
+    };
   }
 
   append(entries: Entry[]): void {

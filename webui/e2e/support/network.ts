@@ -68,8 +68,9 @@ export class Network {
       this.tunnels.delete(browser);
     };
     this.tunnels.set(browser, daemon);
-    browser.on("error", end).on("close", end);
-    daemon.on("error", end);
+    browser.on("error", end).on("end", end).on("close", end);
+    // Reading on is what lets the browser's own goodbye be seen.
+    daemon.on("error", end).on("close", () => browser.resume());
     browser.write("HTTP/1.1 200 OK\r\n\r\n");
     browser.pipe(daemon).pipe(browser);
   }

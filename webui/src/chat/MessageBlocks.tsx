@@ -30,7 +30,7 @@ function Block({ messages, conversation, list }: BlockProps) {
     return () => observer.disconnect();
   }, []);
 
-  if (spacerHeight !== null) return <div ref={element} style={{ height: `${spacerHeight}px` }} />;
+  if (spacerHeight !== null) return <div ref={element} data-anchor style={{ height: `${spacerHeight}px` }} />;
   return (
     <div ref={element}>
       {messages.map((message) => (

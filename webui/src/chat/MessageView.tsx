@@ -71,7 +71,7 @@ function PlainText({ message }: { message: Message }) {
 export function MessageView({ message, conversation }: Props) {
   return useMemo(
     () => (
-      <article class={`message ${message.role}`} data-at={message.at} aria-label={speakers[message.role]}>
+      <article class={`message ${message.role}`} data-anchor aria-label={speakers[message.role]}>
         {message.role === "assistant" ? <AgentText message={message} /> : <PlainText message={message} />}
         {message.clipped && <ShowAll message={message} conversation={conversation} />}
       </article>

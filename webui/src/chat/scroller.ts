@@ -20,9 +20,13 @@ export class Scroller {
     const observer = new ResizeObserver(settle);
     observer.observe(list);
     observer.observe(content);
+    // Messages can take the place of a spacer without any change of size, and they make a better anchor.
+    const replacements = new MutationObserver(settle);
+    replacements.observe(content, { childList: true, subtree: true });
     list.addEventListener("scroll", settle, { passive: true });
     return () => {
       observer.disconnect();
+      replacements.disconnect();
       list.removeEventListener("scroll", settle);
     };
   }
@@ -54,7 +58,7 @@ export class Scroller {
 
 function firstVisible(list: HTMLElement) {
   const { scrollTop, clientHeight } = list;
-  for (const element of list.querySelectorAll<HTMLElement>("[data-at]")) {
+  for (const element of list.querySelectorAll<HTMLElement>("[data-anchor]")) {
     const top = element.offsetTop;
     if (top + element.offsetHeight > scrollTop) return top < scrollTop + clientHeight ? { element, top } : null;
   }

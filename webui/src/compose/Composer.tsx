@@ -70,7 +70,7 @@ export function Composer({ id, session, onSent }: Props) {
         <TextBox
           ref={box}
           aria-label="Message"
-          placeholder={session?.prompt ? "Message for after this question" : "Message"}
+          placeholder={session?.prompt ? "Queue a message" : "Message"}
           value={text}
           onText={(typed) => setDraftText(id, typed)}
           onKeyDown={onKeyDown}

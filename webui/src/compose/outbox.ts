@@ -3,6 +3,7 @@ import { batch, effect, signal } from "@preact/signals";
 import { hasCode, messageOf, request, sessionPath } from "../api/client";
 import type { Delivery, NewMessage } from "../api/types";
 import { stored } from "../app/stored";
+import { sessionWithId } from "../deck/sessions";
 import { link, onEvent } from "../link/events";
 import { toast } from "../ui/toast";
 import { changeDraft, type Draft, firstPromptKey } from "./drafts";
@@ -54,7 +55,7 @@ async function post(item: Outgoing): Promise<boolean> {
     });
   } catch (error) {
     if (hasCode(error, "unreachable", "login_required", "throttled")) return false;
-    if (hasCode(error, "not_found") && attachments.length === 0) rescue(item);
+    if (hasCode(error, "not_found") && !sessionWithId(session)) rescue(item);
     else amend(id, { posted: false, refusal: messageOf(error) });
   }
   return true;
@@ -79,7 +80,8 @@ export function deliverOutbox(): void {
   effect(() => {
     if (link.online.value && nextToPost()) queueMicrotask(flush);
   });
-  onEvent(({ chat }) => {
+  onEvent(({ type, id: removed, chat }) => {
+    if (type === "removed") outbox.update((items) => items.filter((item) => item.session !== removed || !item.refusal));
     if (!chat) return;
     for (const { id } of outbox.value) if (chat.queue.some((delivery) => delivery.id === id)) withdraw(id);
     if (handedOver.value.length) handedOver.value = handedOver.value.filter((item) => item.session !== chat.session);

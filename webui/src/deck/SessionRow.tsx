@@ -55,7 +55,7 @@ export function SessionRow({ session, now }: { session: Session; now: number }) 
           </span>
           {!prompt && (tag || text) && (
             <span class="row-preview">
-              {tag && <b>{tag} </b>}
+              {tag && <b>{text ? `${tag} · ` : tag}</b>}
               {text}
             </span>
           )}

@@ -46,7 +46,7 @@ function SetupForm({ token }: { token: string }) {
         Scan this with an authenticator app
         <div class="enrolment">
           <a href={uri}>
-            <img src={qr} alt="QR code for an authenticator app" width="168" height="168" />
+            <img src={qr} alt="QR code for an authenticator app" width="196" height="196" />
           </a>
           <div>
             <p class="hint">Or enter this key:</p>

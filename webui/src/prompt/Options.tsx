@@ -29,7 +29,14 @@ const typedAnswer = (session: string) => draftFor(answerDraftKey(session)).text;
 
 function AnswerBox({ session, label, onEnter }: { session: string; label: string; onEnter: () => void }) {
   const box = useRef<HTMLTextAreaElement>(null);
-  useLayoutEffect(() => box.current?.focus(), []);
+  useLayoutEffect(() => {
+    // The keyboard arrives after the focus, and would cover the buttons under the box.
+    const reveal = () => box.current?.parentElement?.nextElementSibling?.scrollIntoView({ block: "nearest" });
+    box.current?.focus();
+    reveal();
+    visualViewport?.addEventListener("resize", reveal);
+    return () => visualViewport?.removeEventListener("resize", reveal);
+  }, []);
   return (
     <TextBox
       ref={box}
@@ -49,7 +56,8 @@ function AnswerBox({ session, label, onEnter }: { session: string; label: string
 function WrittenAnswer({ session, prompt, locked, reply, index, back }: Controls & { index: number; back(): void }) {
   const option = prompt.options[index];
   const text = typedAnswer(session).trim();
-  const send = () => text && reply({ options: [index], text });
+  // Whether a row needs text depends on the agent, and the daemon says so when it does.
+  const send = () => reply({ options: [index], text });
   return (
     <>
       <p class="hint">{option?.label}</p>
@@ -58,7 +66,7 @@ function WrittenAnswer({ session, prompt, locked, reply, index, back }: Controls
         <button type="button" class="button" onClick={back}>
           Back
         </button>
-        <button type="button" class="button primary" aria-disabled={locked || !text} onClick={send}>
+        <button type="button" class="button primary" aria-disabled={locked} onClick={send}>
           {option?.deny ? "Deny and send" : "Answer"}
         </button>
       </div>
@@ -115,26 +123,28 @@ export function MultiSelect({ session, prompt, locked, reply }: Controls) {
   );
 }
 
-const keys: [Key, string][] = [
-  ["up", "Up"],
-  ["down", "Down"],
-  ["enter", "Enter"],
-  ["escape", "Esc"],
-];
+const keyLabels: Record<Key, string> = { up: "Up", down: "Down", enter: "Enter", escape: "Esc" };
+
+/** Enter is only for a dialog without buttons: on a menu it would choose a row that nobody tapped. */
+function keysFor({ kind, partial }: Prompt): Key[] {
+  if (kind === "unknown") return ["up", "down", "enter", "escape"];
+  return partial ? ["up", "down", "escape"] : ["escape"];
+}
 
 export function Keys({ prompt, locked, reply }: Controls) {
-  const all = prompt.kind === "unknown";
+  const keys = keysFor(prompt);
+  const alone = keys.length === 1;
   return (
     <div class="actions">
-      {(all ? keys : [["escape", "Dismiss (Esc)"] as const]).map(([key, label]) => (
+      {keys.map((key) => (
         <button
           key={key}
           type="button"
-          class={all ? "button" : "button quiet"}
+          class={alone ? "button quiet" : "button"}
           aria-disabled={locked}
           onClick={() => reply({ key })}
         >
-          {label}
+          {alone ? "Dismiss (Esc)" : keyLabels[key]}
         </button>
       ))}
     </div>

@@ -35,7 +35,9 @@ export function PromptSummary({ session }: { session: Session }) {
 function Detail({ text }: { text: string }) {
   const lines = text
     .split("\n")
-    .map((line, index) => <span key={index} data-change={/^\s*\d+\s+([+-])/.exec(line)?.[1]}>{`${line}\n`}</span>);
+    .map((line, index) => (
+      <span key={index} data-line={line.trim() ? /^\s*\d+\s+([+-])/.exec(line)?.[1] : "blank"}>{`${line}\n`}</span>
+    ));
   return <pre class="detail">{lines}</pre>;
 }
 
@@ -44,6 +46,12 @@ interface Props {
   prompt: Prompt;
   /** Also offers single keys, for what the buttons can't say. */
   withKeys?: boolean;
+}
+
+/** An unknown dialog's detail is its whole screen, which starts with the question again. */
+function withoutQuestion({ kind, question, detail }: Prompt): string {
+  const [first = "", ...rest] = detail.split("\n");
+  return kind === "unknown" && first.trim() === question ? rest.join("\n") : detail;
 }
 
 export function PromptCard({ session, prompt, withKeys }: Props) {
@@ -65,12 +73,13 @@ export function PromptCard({ session, prompt, withKeys }: Props) {
   // An answer is never kept for later: by then the question may mean something else.
   const locked = guarded || answer.busy || answered === prompt.id || !link.online.value;
   const controls = { session, prompt, locked, reply: (reply: Reply) => void (locked || answer.run(reply)) };
+  const detail = withoutQuestion(prompt);
   const Options = prompt.kind === "multiselect" ? MultiSelect : Menu;
 
   return (
     <fieldset ref={card} class="prompt" aria-label="Question from the agent">
       {prompt.question && <p class="question">{prompt.question}</p>}
-      {prompt.detail && <Detail text={prompt.detail} />}
+      {detail && <Detail text={detail} />}
       {prompt.partial && <p class="hint">Part of this is off the agent's screen. Check the terminal first.</p>}
       {prompt.kind !== "unknown" && <Options key={prompt.id} {...controls} />}
       {withKeys && <Keys {...controls} />}

@@ -17,7 +17,8 @@ export function FolderPicker({ start, onChoose }: { start: string; onChoose: (pa
   const [query, setQuery] = useState("");
   const listing = useLoaded(() => request<FolderList>("GET", `/folders?path=${encodeURIComponent(path)}`), path);
   const list = listing.value;
-  const shown = list?.folders.filter(({ name }) => !isPath(query) && matches(name, query)) ?? [];
+  // Folders that start with a dot show only when they are searched for.
+  const shown = list?.folders.filter(({ name }) => (query ? matches(name, query) : !name.startsWith("."))) ?? [];
 
   function enter(next: string) {
     setPath(next);
@@ -75,12 +76,12 @@ export function FolderPicker({ start, onChoose }: { start: string; onChoose: (pa
         ))}
         {isPath(query) && <p class="hint">Press Enter to open this path.</p>}
         {list && !isPath(query) && shown.length === 0 && (
-          <p class="hint">{query ? "No folder here matches." : "There are no folders inside this one."}</p>
+          <p class="hint">{query ? "No folder here matches." : "There are no visible folders inside this one."}</p>
         )}
         {list?.more && <p class="hint">There are more than can be listed. Type the path of the one you want.</p>}
       </div>
       <button type="button" class="button primary" disabled={!list || listing.loading} onClick={choose}>
-        <span class="clip">Use {list ? folderName(list.path) : "this folder"}</span>
+        <span class="clip">Use {list?.parent ? folderName(list.path) : "the home folder"}</span>
       </button>
     </div>
   );

@@ -10,19 +10,18 @@ import { TouchInput } from "./TouchInput";
 export function TerminalView({ id, asking }: { id: string; asking: boolean }) {
   const controller = useMemo(() => new TerminalController(id), [id]);
   const host = useRef<HTMLElement>(null);
-  const toolbar = useRef<HTMLDivElement>(null);
   const box = useRef<HTMLTextAreaElement>(null);
   const online = controller.stream.socket.online.value;
 
   useLayoutEffect(() => {
-    const leave = () => toolbar.current?.querySelector("button")?.focus();
+    const leave = () => host.current?.closest(".pane")?.querySelector("button")?.focus();
     return host.current ? controller.open(host.current, leave) : undefined;
   }, [controller]);
   useFocusWhenChosen(id, () => controller.terminal.focus());
 
   return (
     <div class="terminal-view">
-      <Toolbar ref={toolbar} controller={controller} />
+      <Toolbar controller={controller} />
       <div class="terminal-frame">
         {/* biome-ignore lint/a11y/useKeyWithClickEvents: a tap raises the phone's keyboard, which a keyboard doesn't need */}
         <section
@@ -43,7 +42,7 @@ export function TerminalView({ id, asking }: { id: string; asking: boolean }) {
             icon={ArrowDown}
             label="Go to the end"
             onMouseDown={keepFocus}
-            onClick={() => controller.terminal.scrollToBottom()}
+            onClick={() => controller.toEnd()}
           />
         )}
       </div>

@@ -1,5 +1,4 @@
 import { ClipboardPaste, TextSelect } from "lucide";
-import type { Ref } from "preact";
 import { useEffect, useRef } from "preact/hooks";
 import { changeTerminalFont, fontSizes, terminalFontSize } from "../app/preferences";
 import { copyText } from "../ui/Copy";
@@ -66,7 +65,7 @@ function FontButton({ label, by, limit }: { label: string; by: number; limit: nu
   );
 }
 
-export function Toolbar({ controller, ref }: { controller: TerminalController; ref: Ref<HTMLDivElement> }) {
+export function Toolbar({ controller }: { controller: TerminalController }) {
   async function paste() {
     try {
       controller.paste(await navigator.clipboard.readText());
@@ -76,7 +75,7 @@ export function Toolbar({ controller, ref }: { controller: TerminalController; r
   }
   const select = () => openSheet("Select text", <Selectable text={recentText(controller.terminal, selectableLines)} />);
   return (
-    <div ref={ref} class="terminal-tools">
+    <div class="terminal-tools">
       <WindowTabs controller={controller} />
       <IconButton icon={TextSelect} label="Select text" onClick={select} />
       <IconButton icon={ClipboardPaste} label="Paste" onMouseDown={keepFocus} onClick={paste} />

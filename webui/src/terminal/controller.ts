@@ -4,7 +4,7 @@ import { terminalFontSize } from "../app/preferences";
 import { appliedTheme } from "../app/theme";
 import { link } from "../link/events";
 import { copyText } from "../ui/Copy";
-import { createEmulator, currentTheme } from "./emulator";
+import { createEmulator, currentTheme, linesFromEnd, scrollBy, withoutKeyboard } from "./emulator";
 import { watchScrolling } from "./gestures";
 import { keepFitted, lineHeightOf } from "./sizing";
 import { TerminalStream } from "./stream";
@@ -29,8 +29,7 @@ export class TerminalController {
     const { terminal, stream } = this;
     const lifetime = new AbortController();
     terminal.open(host);
-    // Phone keyboards garble text that is typed straight into xterm.js, so there it gets none.
-    if (isTouch.peek()) terminal.textarea?.setAttribute("inputmode", "none");
+    if (isTouch.peek()) withoutKeyboard(terminal);
     terminal.attachCustomKeyEventHandler((event) => !this.claimsKey(event, leave));
     const refit = keepFitted(terminal, host, lifetime.signal);
     const target = { lineHeight: () => lineHeightOf(terminal), scroll: (lines: number) => this.scroll(lines) };
@@ -53,7 +52,7 @@ export class TerminalController {
       stream.reportSize();
     });
     terminal.onRender(() => {
-      this.scrolledUp.value = terminal.buffer.active.viewportY < terminal.buffer.active.baseY;
+      this.scrolledUp.value = linesFromEnd(terminal) > 0;
     });
     stream.socket.start();
 
@@ -75,6 +74,10 @@ export class TerminalController {
     this.terminal.paste(text.replaceAll("\x1b", ""));
   }
 
+  toEnd(): void {
+    scrollBy(this.terminal, linesFromEnd(this.terminal));
+  }
+
   arrow(direction: "A" | "B" | "C" | "D"): string {
     return `\x1b${this.terminal.modes.applicationCursorKeysMode ? "O" : "["}${direction}`;
   }
@@ -85,8 +88,8 @@ export class TerminalController {
 
   private scroll(lines: number): void {
     if (!this.isAlternate) {
-      if (lines < 0 && !this.scrolledUp.peek()) this.stream.refreshScrollback();
-      this.terminal.scrollLines(lines);
+      if (lines < 0 && linesFromEnd(this.terminal) === 0) this.stream.refreshScrollback();
+      scrollBy(this.terminal, lines);
       return;
     }
     // The daemon runs tmux for each request, so a flick goes in a few large steps.

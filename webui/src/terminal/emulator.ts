@@ -19,13 +19,23 @@ function ignoreModes(terminal: Terminal) {
 
 /** Private to xterm.js 6.0. A browser test fails if an upgrade moves them. */
 interface Internals {
-  _bufferService: { buffer: { scrollTop: number }; scroll(blank: unknown): void };
+  _bufferService: { buffer: { scrollTop: number }; scroll(blank: unknown): void; scrollLines(lines: number): void };
   _inputHandler: { _eraseAttrData(): unknown };
+}
+
+const internalsOf = (terminal: Terminal) => (terminal as unknown as { _core: Internals })._core;
+
+export const linesFromEnd = ({ buffer }: Terminal) => buffer.active.baseY - buffer.active.viewportY;
+
+/** The public scrollLines counts from the scrollbar's position, which is wrong just after the history is replaced. */
+export function scrollBy(terminal: Terminal, lines: number): void {
+  internalsOf(terminal)._bufferService.scrollLines(lines);
+  terminal.refresh(0, terminal.rows - 1);
 }
 
 /** tmux scrolls several lines at once with CSI S, and xterm.js would discard them. */
 function keepScrolledLines(terminal: Terminal, wanted: () => boolean) {
-  const { _bufferService: buffers, _inputHandler: input } = (terminal as unknown as { _core: Internals })._core;
+  const { _bufferService: buffers, _inputHandler: input } = internalsOf(terminal);
   terminal.parser.registerCsiHandler({ final: "S" }, ([count]) => {
     if (!wanted() || buffers.buffer.scrollTop !== 0) return false;
     for (let left = Math.min(Number(count) || 1, terminal.rows); left > 0; left--) {
@@ -46,6 +56,7 @@ export function currentTheme(): ITheme {
     ...Object.fromEntries(palette),
     brightBlack: cssVariable("--text-muted"),
     background: cssVariable("--surface"),
+    overviewRulerBorder: cssVariable("--surface"),
     cursorAccent: cssVariable("--surface"),
     foreground: cssVariable("--text"),
     cursor: cssVariable("--accent-text"),
@@ -62,12 +73,13 @@ export function createEmulator(fontSize: number, keepsHistory: () => boolean): T
     allowProposedApi: true,
     fontFamily: cssVariable("--font-mono"),
     fontSize,
-    lineHeight: 1.1,
     // tmux sends 5,000 lines, each of which may wrap several times on a phone.
     scrollback: 20_000,
     // Agents pick their colours for a dark terminal.
     minimumContrastRatio: 4.5,
     theme: currentTheme(),
+    // This is also the scrollbar's width.
+    overviewRuler: { width: 6 },
     // The default handler asks with confirm().
     linkHandler: { activate: openLink },
   });
@@ -77,6 +89,15 @@ export function createEmulator(fontSize: number, keepsHistory: () => boolean): T
   ignoreModes(terminal);
   keepScrolledLines(terminal, keepsHistory);
   return terminal;
+}
+
+/** Phone keyboards garble text that is typed straight into xterm.js, so there it raises none. */
+export function withoutKeyboard(terminal: Terminal): void {
+  terminal.textarea?.setAttribute("inputmode", "none");
+  // It draws no cursor until it has had the focus once.
+  terminal.options.cursorInactiveStyle = "block";
+  terminal.focus();
+  terminal.blur();
 }
 
 /** The last `count` lines as plain text, with wrapped ones joined. */

@@ -4,6 +4,7 @@ import type { Terminal } from "@xterm/xterm";
 import { sessionPath } from "../api/client";
 import { FrameOutput, FrameSeed, MaxFrameBytes, type TerminalEvent, type TerminalRequest } from "../api/types";
 import { LiveSocket } from "../link/socket";
+import { linesFromEnd, scrollBy } from "./emulator";
 
 const ackEveryBytes = 4096;
 const lastAckMs = 100;
@@ -101,14 +102,11 @@ export class TerminalStream {
     let linesUp = 0;
     this.bytesSinceSeed = 0;
     terminal.write("", () => {
-      linesUp = terminal.buffer.active.baseY - terminal.buffer.active.viewportY;
-      terminal.scrollToBottom();
+      linesUp = linesFromEnd(terminal);
+      scrollBy(terminal, linesUp);
     });
-    terminal.write(wipe);
-    terminal.write(scrollback, () => {
-      // xterm.js learns its new height when it next draws, and can't scroll by lines until then.
-      if (linesUp > 0) requestAnimationFrame(() => this.closed || terminal.scrollLines(-linesUp));
-    });
+    // One write, so that the empty terminal is never drawn.
+    terminal.write(wipe + new TextDecoder().decode(scrollback), () => scrollBy(terminal, -linesUp));
   }
 
   private onParsed(length: number): void {
