@@ -24,9 +24,22 @@ export const hasCode = (error: unknown, ...codes: ApiError["code"][]) =>
 
 export const messageOf = (error: unknown) => (error instanceof Error ? error.message : String(error));
 
+let replacing: Promise<unknown> | null = null;
+
 /** Forgets `key`, unless a newer login has replaced it meanwhile. */
 export function endLogin(key: string): void {
-  loginKey.update((current) => (current === key ? "" : current));
+  if (replacing) void replacing.then(() => endLogin(key));
+  else loginKey.update((current) => (current === key ? "" : current));
+}
+
+/** Logs in afresh without leaving the page, though the old login's sockets may close before the new key arrives. */
+export function replaceLogin(logIn: Promise<{ key: string }>): Promise<void> {
+  const replaced = logIn.then(({ key }) => loginKey.set(key));
+  const settle = () => {
+    replacing = null;
+  };
+  replacing = replaced.then(settle, settle);
+  return replaced;
 }
 
 export function headersFor(key: string): Record<string, string> {

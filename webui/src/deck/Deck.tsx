@@ -6,6 +6,7 @@ import { Link } from "../app/router";
 import { link } from "../link/events";
 import { LinkHint, LinkStatus } from "../link/LinkStatus";
 import { PushOffer } from "../push/PushOffer";
+import { TunnelSlot } from "../remote/TunnelSlot";
 import { Empty, Loading } from "../ui/Empty";
 import { Icon } from "../ui/Icon";
 import { sessionMatches } from "./describe";
@@ -90,6 +91,7 @@ export function Deck() {
       </header>
       <div class="scroll deck">{all ? <Groups all={all} /> : <NotLoaded />}</div>
       <LinkHint />
+      <TunnelSlot />
       <footer class="deck-footer">
         <label class="search">
           <Icon of={Search} />

@@ -1,6 +1,7 @@
 import { useEffect, useState } from "preact/hooks";
 import { loginKey, messageOf, request } from "../api/client";
 import type { LinkToken, LoggedIn } from "../api/types";
+import { Pair } from "../remote/Pair";
 import { Loading } from "../ui/Empty";
 import { Login } from "./Login";
 import { RecoveryCodes } from "./RecoveryCodes";
@@ -22,6 +23,7 @@ function Step() {
   }, [token]);
 
   if (gate.value === "recovery") return <RecoveryCodes />;
+  if (gate.value === "pair") return <Pair />;
   if (gate.value === "setup") return <Setup key={linkToken.value} token={linkToken.value} />;
   return token ? <Loading /> : <Login linkProblem={linkProblem} />;
 }

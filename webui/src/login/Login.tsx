@@ -1,4 +1,6 @@
 import { useEffect, useState } from "preact/hooks";
+import { offerPasskey } from "../account/offer";
+import { PasskeyFirst, passwordButton } from "../account/PasskeyFirst";
 import { request } from "../api/client";
 import type { Credentials, LoggedIn } from "../api/types";
 import { drafts } from "../compose/drafts";
@@ -12,6 +14,7 @@ export function Login({ linkProblem }: { linkProblem: string }) {
   const [recovery, setRecovery] = useState(false);
   const login = useAction(async (credentials: Credentials) => {
     finishLogin((await request<LoggedIn, Credentials>("POST", "/auth/login", credentials)).key);
+    offerPasskey();
   });
   // The login may have ended because of reset-auth, and then there is no password to ask for.
   useEffect(() => void checkLogin(), []);
@@ -21,6 +24,7 @@ export function Login({ linkProblem }: { linkProblem: string }) {
     <form class="stack" onSubmit={(event) => login.onSubmit(event, fieldsOf(event))}>
       <h1>Log in to Agent Deck</h1>
       {hasUnsent && <p class="hint">Your login has ended. What you were writing is kept.</p>}
+      <PasskeyFirst accept={async (reply) => finishLogin((await reply).key)} />
       <AccountName />
       <label class="field">
         Password
@@ -28,7 +32,7 @@ export function Login({ linkProblem }: { linkProblem: string }) {
       </label>
       <CodeField label={recovery ? "Recovery code" : "Authenticator code"} recovery={recovery} />
       <Problem text={login.error || (login.busy ? "" : linkProblem)} />
-      <button type="submit" class="button primary" aria-disabled={login.busy}>
+      <button type="submit" class={passwordButton.value} aria-disabled={login.busy}>
         Log in
       </button>
       <button type="button" class="button quiet" onClick={() => setRecovery(!recovery)}>

@@ -7,11 +7,14 @@ import { path, redirect } from "../app/router";
 export const linkToken = signal("");
 /** Shown once, between setup and the deck. */
 export const recoveryCodes = signal<string[]>([]);
+/** Whether the account has a passkey for this address. */
+export const hasPasskey = signal(false);
 const isSetUp = signal<boolean | null>(null);
 
 /** What stands before the app. It never changes the URL, so a login ends where it began. */
 export const gate = computed(() => {
   if (recoveryCodes.value.length > 0) return "recovery";
+  if (path.value === "/pair") return "pair";
   // A key is trusted until the daemon refuses it, which lets the app open at once, and offline.
   if (loginKey.value && !linkToken.value) return "open";
   if (isSetUp.value === null) return "checking";
@@ -39,6 +42,7 @@ export async function checkLogin(): Promise<void> {
   try {
     const state = await request<AuthState>("GET", "/auth");
     isSetUp.value = state.setUp;
+    hasPasskey.value = state.passkey === true;
     if (!state.loggedIn) endLogin(key);
   } catch {
     // Without an answer, the login form is the best guess, and it reports a dead link itself.

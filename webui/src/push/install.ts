@@ -1,4 +1,5 @@
 import { effect } from "@preact/signals";
+import { loginKey } from "../api/client";
 import { navigate } from "../app/router";
 import { link } from "../link/events";
 import { toast } from "../ui/toast";
@@ -13,11 +14,13 @@ export function installWorker(): void {
   const workers = navigator.serviceWorker;
 
   // Every connection looks for a new build, since upgrading the daemon breaks the previous one.
-  let renewed = false;
+  let renewedFor = "";
   async function refresh() {
     await (await registerWorker()).update();
-    if (!renewed) await renewPush();
-    renewed = true;
+    // A subscription belongs to a login, so that ending the login stops its pushes.
+    const key = loginKey.peek();
+    if (renewedFor !== key) await renewPush();
+    renewedFor = key;
   }
   effect(() => {
     if (!link.online.value) return;

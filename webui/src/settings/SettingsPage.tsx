@@ -1,4 +1,7 @@
+import { AccountSections } from "../account/AccountSections";
 import { status } from "../deck/sessions";
+import { RemoteSection } from "../remote/RemoteAccess";
+import { ServiceSection } from "../remote/ServiceSection";
 import { Page } from "../ui/Page";
 import { DeviceSection } from "./DeviceSection";
 import { LoginSection } from "./LoginSection";
@@ -9,6 +12,9 @@ export function SettingsPage() {
     <Page title="Settings">
       <NotificationsSection />
       <DeviceSection />
+      <RemoteSection />
+      <AccountSections />
+      <ServiceSection />
       <LoginSection />
       <a class="button quiet" href="/licences.txt" target="_blank" rel="noopener">
         Agent Deck {status.value?.version} · Licences
