@@ -11,7 +11,9 @@ const (
 	StateWorking  State = "working"
 	StateWaiting  State = "waiting"
 	StateIdle     State = "idle"
-	StateExited   State = "exited"
+	// StateReconnecting is a session whose host is out of reach. Its agent may well be running.
+	StateReconnecting State = "reconnecting"
+	StateExited       State = "exited"
 )
 
 // Session is one agent running in tmux.
@@ -38,6 +40,10 @@ type Session struct {
 	Archived bool `json:"archived"`
 	// Limit is set while the agent has used up its allowance. The queue is held meanwhile.
 	Limit *Limit `json:"limit,omitempty"`
+	// Outage is set while the state is reconnecting.
+	Outage *Outage `json:"outage,omitempty"`
+	// MatchedByTime is true when the agent didn't name its conversation, and the chat is the one that began with the session.
+	MatchedByTime bool `json:"matchedByTime,omitempty"`
 	// Queued counts the messages that have not been typed yet.
 	Queued int `json:"queued"`
 	// Draft is text in the agent's own input box. It is set only while it holds up a message or a prompt.
@@ -106,6 +112,10 @@ type Agent struct {
 	Chat    bool   `json:"chat"`
 	// Picker is true when NewSession.Pick works.
 	Picker bool `json:"picker"`
+	// Profile is true for an entry of profiles.json, which may have a Description and a Cwd of its own.
+	Profile     bool   `json:"profile,omitempty"`
+	Description string `json:"description,omitempty"`
+	Cwd         string `json:"cwd,omitempty"`
 }
 
 // Recent is an agent and folder that were started together before.
@@ -117,7 +127,9 @@ type Recent struct {
 
 // Choices is what a new session can be made from.
 type Choices struct {
+	// Agents are this computer's, with its profiles.
 	Agents []Agent `json:"agents"`
+	Hosts  []Host  `json:"hosts"`
 	// Recent is newest first.
 	Recent []Recent `json:"recent"`
 }

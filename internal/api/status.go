@@ -13,6 +13,8 @@ type Status struct {
 	// Service is true when the login service runs this daemon, and so can restart it.
 	Service bool   `json:"service"`
 	Tunnel  Tunnel `json:"tunnel"`
+	// Mistakes are those in hosts.json and profiles.json.
+	Mistakes []Mistake `json:"mistakes,omitempty"`
 }
 
 // TunnelState says whether the deck can be reached from elsewhere.

@@ -49,7 +49,7 @@ type examination struct {
 func Examine(ctx context.Context, settings config.Settings, env []string) (findings []Finding) {
 	e := &examination{settings: settings, host: hosts.Local(config.AgentEnv(env, agents.Markers())), daemon: client.New(settings.DataDir, "")}
 	for _, check := range []func(context.Context) []Finding{
-		e.checkSettings, e.checkDaemon, e.checkTmux, e.checkAgents, e.checkTunnel, e.checkPorts, e.checkPermissions, e.checkService, e.checkSession,
+		e.checkSettings, e.checkDaemon, e.checkTmux, e.checkAgents, e.checkCatalog, e.checkTunnel, e.checkPorts, e.checkPermissions, e.checkService, e.checkSession,
 	} {
 		ctx, cancel := context.WithTimeout(ctx, checkLimit)
 		findings = slices.Concat(findings, check(ctx))

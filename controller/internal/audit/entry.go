@@ -44,6 +44,9 @@ const (
 	TerminalOpened
 	AttachmentStored
 	ServiceRestarted
+	LoggedInByKey
+	KeyRefused
+	PresetChanged
 	eventEnd
 )
 
@@ -71,6 +74,9 @@ func (e Event) String() string {
 		LoginEnded:             "login_ended",
 		PasskeyAdded:           "passkey_added",
 		PasskeyRemoved:         "passkey_removed",
+		LoggedInByKey:          "logged_in_by_key",
+		KeyRefused:             "key_refused",
+		PresetChanged:          "preset_changed",
 		SessionCreated:         "session_created",
 		SessionRenamed:         "session_renamed",
 		SessionStopped:         "session_stopped",
@@ -87,7 +93,7 @@ func (e Event) String() string {
 
 // floodable events can be caused at any rate by someone with no login.
 func (e Event) floodable() bool {
-	return e == LinkRefused || e == PasskeyRefused || e == LoginThrottled || e == RequestRefused
+	return e == KeyRefused || e == LinkRefused || e == PasskeyRefused || e == LoginThrottled || e == RequestRefused
 }
 
 // Via is the way that a request came in.
@@ -100,6 +106,7 @@ const (
 	ViaLocal
 	ViaRemote
 	ViaSocket
+	ViaSSH
 )
 
 func (v Via) String() string {
@@ -112,6 +119,8 @@ func (v Via) String() string {
 		return "remote"
 	case ViaSocket:
 		return "socket"
+	case ViaSSH:
+		return "ssh"
 	}
 	return invalid
 }

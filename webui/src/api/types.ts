@@ -131,6 +131,29 @@ export interface Error {
   message: string;
 }
 
+export const LocalHost = "local";
+
+export interface Host {
+  id: string;
+  name: string;
+  agents: Agent[];
+}
+
+export interface Outage {
+  error: string;
+  pending?: Pending;
+}
+
+export type Pending =
+  | "stop"
+  | "delete";
+
+export interface Mistake {
+  file: string;
+  line: number;
+  cause: string;
+}
+
 export const MaxRequestBytes = 1048576;
 
 export const MaxMessageBytes = 100000;
@@ -188,6 +211,28 @@ export interface LoggedIn {
 export interface Health {
   app: string;
   run: string;
+}
+
+export type Color =
+  | "gray"
+  | "blue"
+  | "teal"
+  | "green"
+  | "purple"
+  | "pink";
+
+export const MaxPresets = 100;
+
+export interface Preset {
+  id: string;
+  name: string;
+  color: Color;
+  host: string;
+  agent: string;
+  cwd: string;
+  enabled: boolean;
+  autoStart: boolean;
+  problem?: string;
 }
 
 export type PromptKind =
@@ -283,6 +328,7 @@ export type State =
   | "working"
   | "waiting"
   | "idle"
+  | "reconnecting"
   | "exited";
 
 export interface Session {
@@ -301,6 +347,8 @@ export interface Session {
   muted: boolean;
   archived: boolean;
   limit?: Limit;
+  outage?: Outage;
+  matchedByTime?: boolean;
   queued: number;
   draft?: string;
   exit?: Exit;
@@ -349,6 +397,9 @@ export interface Agent {
   problem?: string;
   chat: boolean;
   picker: boolean;
+  profile?: boolean;
+  description?: string;
+  cwd?: string;
 }
 
 export interface Recent {
@@ -359,6 +410,7 @@ export interface Recent {
 
 export interface Choices {
   agents: Agent[];
+  hosts: Host[];
   recent: Recent[];
 }
 
@@ -463,6 +515,7 @@ export interface Status {
   sessions: number;
   service: boolean;
   tunnel: Tunnel;
+  mistakes?: Mistake[];
 }
 
 export type TunnelState =
