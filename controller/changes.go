@@ -16,7 +16,9 @@ func (d *daemon) relayChanges(ctx context.Context) error {
 		d.notifier.Observe(view)
 	}
 	for {
-		d.awake.SetWorking(slices.ContainsFunc(d.sessions.List(), isWorking))
+		if d.Settings.KeepAwake {
+			d.awake.SetWorking(slices.ContainsFunc(d.sessions.List(), isWorking))
+		}
 		select {
 		case <-ctx.Done():
 			return nil

@@ -16,10 +16,9 @@ import (
 	"github.com/agentdeck/agentdeck/tunnel"
 )
 
-const (
-	tunnelTable store.Table[json.RawMessage] = "tunnel"
-	memoryKey                                = "memory"
-)
+const tunnelTable store.Table[json.RawMessage] = "tunnel"
+
+const memoryKey = "memory"
 
 // remoteAccess publishes the remote listener, but only while the owner has a login.
 type remoteAccess struct {

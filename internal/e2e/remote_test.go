@@ -1,6 +1,7 @@
 package e2e
 
 import (
+	"net"
 	"net/http"
 	"net/http/httputil"
 	"net/url"
@@ -124,6 +125,23 @@ func TestTheTunnelRunsFromSetupToResetAtOneAddress(t *testing.T) {
 	d.setUpLogin()
 	if d.awaitTunnel(api.TunnelUp).URL != address || d.relay().Count("create") != 1 || !phone.reachesDeck() {
 		t.Errorf("after a reset, devtunnel has %+v", d.relay())
+	}
+}
+
+func TestTheRemotePortIsHeldUntilDevtunnelHasEnded(t *testing.T) {
+	d := newTunnelDeck(t)
+	// This host ignores SIGTERM, so it is still there for a while after the daemon is told to stop.
+	d.change(func(s *devtunnel.State) { s.Fault = devtunnel.Hang })
+	d.start()
+	d.setUpLogin()
+	d.eventually("a host", func() bool { return len(d.standIn.Running()) == 1 })
+	d.must(d.daemon.Process.Signal(syscall.SIGTERM))
+	d.eventually("the port to close", func() bool {
+		conn, err := net.Dial("tcp", "127.0.0.1:"+d.Env["AGENT_DECK_REMOTE_PORT"])
+		return err != nil || conn.Close() != nil
+	})
+	if running := d.standIn.Running(); len(running) != 0 {
+		t.Errorf("processes %v outlasted the port", running)
 	}
 }
 
