@@ -38,18 +38,16 @@ export function Passkeys({ passkeys }: { passkeys: Passkey[] }) {
           <Icon of={KeyRound} />
           <span>
             {passkey.name}
-            <small>
-              {passkey.usedAt ? `Used ${when(passkey.usedAt)}` : `Added ${when(passkey.createdAt)}`}
-              {passkey.host !== location.hostname && ` · for ${passkey.host}`}
-            </small>
+            <small>{passkey.usedAt ? `Used ${when(passkey.usedAt)}` : `Added ${when(passkey.createdAt)}`}</small>
+            {passkey.host !== location.hostname && <small>For {passkey.host}</small>}
           </span>
           <IconButton icon={Trash2} label={`Remove ${passkey.name}`} onClick={() => confirmRemoval(passkey)} />
         </div>
       ))}
       {passkeysWorkHere ? (
-        <button type="button" class="item accent" onClick={() => openAccountSheet("Add a passkey", <AddPasskey />)}>
-          <Icon of={Plus} />
-          <span>
+        <button type="button" class="item" onClick={() => openAccountSheet("Add a passkey", <AddPasskey />)}>
+          <Icon of={Plus} class="accent" />
+          <span class="accent">
             Add a passkey
             {passkeys.length === 0 && <small>Log in with one tap, by face or fingerprint.</small>}
           </span>

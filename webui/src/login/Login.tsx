@@ -39,7 +39,7 @@ export function Login({ linkProblem }: { linkProblem: string }) {
         {recovery ? "Use the authenticator" : "Use a recovery code"}
       </button>
       <p class="hint">
-        Locked out? Run <code>agentdeck open</code> on your computer.
+        Locked out? Run <code>agentdeck {location.protocol === "https:" ? "pair" : "open"}</code> on your computer.
       </p>
     </form>
   );

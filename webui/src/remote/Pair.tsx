@@ -1,5 +1,5 @@
 import { useEffect, useState } from "preact/hooks";
-import { request } from "../api/client";
+import { request, unreachable } from "../api/client";
 import type { LinkToken } from "../api/types";
 import { redirect } from "../app/router";
 import { Loading, Problem } from "../ui/Empty";
@@ -26,7 +26,7 @@ export function Pair() {
   return (
     <>
       <h1>This device wasn't paired</h1>
-      <Problem text={error} retry={retry} />
+      <Problem text={error} retry={error === unreachable().message ? retry : undefined} />
       <p class="hint">
         Run <code>agentdeck pair</code> on your computer for a new code. You need one only if logging in says that there
         were too many attempts.
