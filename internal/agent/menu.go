@@ -133,10 +133,13 @@ func (m menuReader) plainRows(anchor int) (starts []int) {
 	column := m.rows[anchor].labelColumn
 	aligned := func(i int) bool { return !m.lines[i].Blank() && m.rows[i].labelColumn == column }
 	first, last := anchor, anchor
-	for first > 0 && aligned(first-1) {
-		first--
+	// A description beside a label wraps at a deeper indent.
+	for i := anchor - 1; i >= 0 && (aligned(i) || m.lines[i].Indent() > column); i-- {
+		if aligned(i) {
+			first = i
+		}
 	}
-	for last+1 < len(m.lines) && aligned(last+1) {
+	for last+1 < len(m.lines) && (aligned(last+1) || m.lines[last+1].Indent() > column) {
 		last++
 	}
 	// More aligned text past a blank line is a picker, whose entries take several lines each.
@@ -146,7 +149,7 @@ func (m menuReader) plainRows(anchor int) (starts []int) {
 		return nil
 	}
 	for i := first; i <= last; i++ {
-		if i == first || i == anchor || m.lines[i].startsUpper() || !m.lines[i-1].wrapsInto(m.lines[i], m.width) {
+		if aligned(i) && (i == first || i == anchor || m.lines[i].couldStart() || !m.lines[i-1].wrapsInto(m.lines[i], m.width)) {
 			starts = append(starts, i)
 		}
 	}

@@ -81,7 +81,7 @@ func labelLength(body Lines, width int) int {
 }
 
 // guessDescriptions mends a capture without colours, where a long label seems to run on into its description.
-// If other options have one, a wrapped label's last capitalised line starts its own.
+// If other options have one, it starts at the last line that could start a phrase.
 func guessDescriptions(labels, descriptions []Lines) {
 	if !slices.ContainsFunc(descriptions, func(lines Lines) bool { return len(lines) > 0 }) {
 		return
@@ -90,7 +90,7 @@ func guessDescriptions(labels, descriptions []Lines) {
 		if len(descriptions[n]) > 0 || label[0].firstCell().colour != "" {
 			continue
 		}
-		if at := label[1:].Last(Line.startsUpper); at >= 0 {
+		if at := label[1:].Last(Line.couldStart); at >= 0 {
 			labels[n], descriptions[n] = label[:at+1], label[at+1:]
 		}
 	}

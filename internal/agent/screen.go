@@ -163,6 +163,7 @@ func (l Line) Rule() bool {
 	return len(runes) >= 4 && strings.ContainsRune("─━▔╌", runes[0]) && runes[1] == runes[0] && runes[len(runes)-1] == runes[0]
 }
 
-func (l Line) startsUpper() bool {
-	return strings.IndexFunc(l.Trimmed(), unicode.IsUpper) == 0
+// couldStart reports whether the line begins as a phrase does: with a capital, or a letter of a script that has none.
+func (l Line) couldStart() bool {
+	return strings.IndexFunc(l.Trimmed(), func(r rune) bool { return unicode.IsLetter(r) && !unicode.IsLower(r) }) == 0
 }

@@ -193,35 +193,45 @@ func TestDamageCostsOnlyItsOwnLines(t *testing.T) {
 	})
 }
 
-func FuzzScreens(f *testing.F) {
-	recordings(f, "screens/*", func(_, path string) { f.Add(string(read(f, path))) })
-	adapters := All(config.Settings{}, "")
-	f.Fuzz(func(t *testing.T, capture string) {
-		for _, adapter := range adapters {
-			reading := adapter.Read(agent.ParseScreen(capture))
-			if (reading.Dialog != nil) != (reading.State == api.StateWaiting) {
-				t.Errorf("%s is %s with the dialog %v", adapter.Info().ID, reading.State, reading.Dialog)
-			}
-			if reading.Dialog == nil {
-				continue
-			}
-			if prompt := reading.Dialog.Prompt(); reading.Dialog.Words() == "" || prompt.Selected != nil && *prompt.Selected >= len(prompt.Options) {
-				t.Errorf("%s gave %+v", adapter.Info().ID, prompt)
-			}
+// checkAnyScreen holds every adapter to what is true of any reading.
+func checkAnyScreen(t rapid.TB, capture string) {
+	screen := agent.ParseScreen(capture)
+	for _, adapter := range All(config.Settings{}, "") {
+		reading := adapter.Read(screen)
+		if (reading.Dialog != nil) != (reading.State == api.StateWaiting) {
+			t.Errorf("%s is %s with the dialog %v", adapter.Info().ID, reading.State, reading.Dialog)
 		}
-	})
+		if reading.Dialog == nil {
+			continue
+		}
+		if prompt := reading.Dialog.Prompt(); reading.Dialog.Words() == "" || prompt.Selected != nil && *prompt.Selected >= len(prompt.Options) {
+			t.Errorf("%s gave %+v", adapter.Info().ID, prompt)
+		}
+	}
 }
 
-// An agent can be captured at any point of a redraw.
-func TestHalfDrawnScreensAreReadWithoutPanic(t *testing.T) {
-	recordings(t, "screens/*.txt", func(agentID, path string) {
-		lines := strings.SplitAfter(string(read(t, path)), "\n")
-		for cut := range lines {
-			for _, part := range [][]string{lines[:cut], lines[cut:]} {
-				if inspection, err := InspectScreen(agentID, strings.NewReader(strings.Join(part, ""))); err != nil || inspection.State == "" {
-					t.Errorf("%s cut at %d: %+v, %v", path, cut, inspection, err)
-				}
+func FuzzScreens(f *testing.F) {
+	recordings(f, "screens/*-45.*", func(_, path string) { f.Add(string(read(f, path))) })
+	f.Fuzz(func(t *testing.T, capture string) { checkAnyScreen(t, capture) })
+}
+
+// An agent can be captured at any point of a redraw, with parts of two screens, and rows cut short.
+func TestHalfDrawnScreens(t *testing.T) {
+	var screens [][]string
+	recordings(t, "screens/*", func(_, path string) { screens = append(screens, strings.Split(string(read(t, path)), "\n")) })
+	seeded.Checks(t, 1000)
+	rapid.Check(t, func(t *rapid.T) {
+		var rows []string
+		for range rapid.IntRange(1, 3).Draw(t, "parts") {
+			screen := rapid.SampledFrom(screens).Draw(t, "screen")
+			end := len(screen) - rapid.IntRange(0, len(screen)).Draw(t, "dropped")
+			rows = append(rows, screen[end-rapid.IntRange(0, end).Draw(t, "kept"):end]...)
+		}
+		for i, row := range rows {
+			if runes := []rune(row); rapid.IntRange(0, 9).Draw(t, "cut") == 9 {
+				rows[i] = string(runes[:rapid.IntRange(0, len(runes)).Draw(t, "length")])
 			}
 		}
+		checkAnyScreen(t, strings.Join(rows, "\n"))
 	})
 }

@@ -19,6 +19,8 @@ var (
 	cutOff      = regexp.MustCompile(`[↑↓] \d+ more|… \+\d+ lines`)
 	// tabBar is a heading such as "Ask  Language ✔   Submit".
 	tabBar = regexp.MustCompile(`\S {2,}\S.* {2,}\S`)
+	// gutter marks every line of a long command or question.
+	gutter = regexp.MustCompile(`(?m)^│( |$)`)
 	asking = regexp.MustCompile(`^ +Ask( ·|  |$)`)
 )
 
@@ -76,11 +78,17 @@ func readDialog(body agent.Lines, menu *agent.Menu, width int) *agent.Dialog {
 	}
 	head := body[:menu.Start]
 	question := findQuestion(head, width)
-	dialog.Question, dialog.Detail = question.Unwrap(width), head.Without(question).String()
+	dialog.Question = strings.TrimSpace(strings.ReplaceAll(" "+question.Unwrap(width), " │", ""))
+	// The model's own question has nothing above it but a heading, where its review page has the answers.
+	modelAsks := head[:min(1, len(head))].Any(asking) && len(head.LastParagraph()) > 0
+	if modelAsks {
+		head = head[slices.IndexFunc(head, agent.Line.Blank)+1:]
+	}
+	dialog.Detail = gutter.ReplaceAllString(head.Without(question).String(), "")
 	dialog.Partial = dialog.Partial || menu.Scrolls
 
 	last := len(menu.Options) - 1
-	if row := &menu.Options[last]; head[:min(1, len(head))].Any(asking) && len(head.LastParagraph()) > 0 ||
+	if row := &menu.Options[last]; modelAsks ||
 		strings.HasPrefix(row.Label, "Type something") || strings.Contains(row.Description, "with this feedback") {
 		row.FreeText, row.Deny, dialog.Editing, dialog.Typed = true, false, menu.Cursor == last, row.Label
 	}
@@ -91,7 +99,9 @@ func readDialog(body agent.Lines, menu *agent.Menu, width int) *agent.Dialog {
 func findQuestion(head agent.Lines, width int) agent.Lines {
 	// Most dialogs put it directly above the options, after any command, diff or quotation.
 	adjacent := head.LastParagraph()
-	adjacent = adjacent[adjacent.Last(func(line agent.Line) bool { return line.Rule() || quoted(line) })+1:]
+	if len(adjacent) > 0 && !quoted(adjacent[len(adjacent)-1]) {
+		adjacent = adjacent[adjacent.Last(func(line agent.Line) bool { return line.Rule() || quoted(line) })+1:]
+	}
 	if len(adjacent) > 0 {
 		return adjacent
 	}
@@ -109,13 +119,14 @@ func findQuestion(head agent.Lines, width int) agent.Lines {
 
 func quoted(line agent.Line) bool { return strings.HasPrefix(line.Trimmed(), "│") }
 
-// findTitle returns a dialog's heading, or the line after it if the heading is one word, such as "Theme".
+// findTitle returns a dialog's heading, or the sentence after it if the heading is one word, such as "Theme".
 func findTitle(body agent.Lines, width int) agent.Lines {
 	sentences := body.Sentences(width)
 	switch {
 	case len(sentences) == 0 || tabBar.MatchString(sentences[0][0].Text):
 		return nil
-	case len(sentences) > 1 && len(strings.Fields(sentences[0].Unwrap(width))) == 1:
+	case len(sentences) > 1 && !strings.Contains(sentences[0].Unwrap(width), " ") && sentences[1][0].Indent() == sentences[0][0].Indent() &&
+		!strings.Contains(sentences[1][0].Trimmed(), "  "):
 		return sentences[1]
 	}
 	return sentences[0]

@@ -66,3 +66,15 @@ func TestLocateFollowsARewindAndOpenItsHistory(t *testing.T) {
 		t.Errorf("a reviewer's log opens as %+v, %v", log, err)
 	}
 }
+
+func TestAnEditWithLinesMissingIsPartial(t *testing.T) {
+	capture, err := os.ReadFile("testdata/screens/approve-two-files-100.txt")
+	if err != nil {
+		t.Fatal(err)
+	}
+	for screen, want := range map[string]bool{string(capture): false, strings.Replace(string(capture), "(+3 -0)", "(+30 -0)", 1): true} {
+		if dialog := (Adapter{}).Read(agent.ParseScreen(screen)).Dialog; dialog.Partial != want {
+			t.Errorf("Partial is %v for\n%s", dialog.Partial, dialog.Detail)
+		}
+	}
+}

@@ -3,6 +3,7 @@ package codex
 import (
 	"regexp"
 	"slices"
+	"strconv"
 	"strings"
 	"unicode"
 
@@ -85,7 +86,8 @@ func readDialog(screen *agent.Screen) *agent.Dialog {
 	question, words := findQuestion(head, width, cursor == ">")
 	dialog.Question, dialog.Detail = words, head.Without(question).String()
 	if approval && !head.Any(commandLine) {
-		dialog.Detail = strings.TrimSpace(dialog.Detail + "\n\n" + proposedEdit(lines[:start]).String())
+		edit, whole := proposedEdit(lines[:start])
+		dialog.Detail, dialog.Partial = strings.TrimSpace(dialog.Detail+"\n\n"+edit), dialog.Partial || !whole
 	}
 	if row := &menu.Options[len(menu.Options)-1]; strings.Contains(row.Description, "(tab)") {
 		row.FreeText, dialog.TextKey = true, "Tab"
@@ -121,7 +123,8 @@ func lastSection(lines agent.Lines) agent.Lines {
 var (
 	approvalField = regexp.MustCompile(`^  (\$ |(Environment|Reason|Description|Destination): )`)
 	commandLine   = regexp.MustCompile(`^  \$ `)
-	editSummary   = regexp.MustCompile(`^• .*\(\+\d+ -\d+\)`)
+	editSummary   = regexp.MustCompile(`^• .*\(\+(\d+) -(\d+)\)`)
+	changedLine   = regexp.MustCompile(`(?m)^ +\d+ [+-]`)
 	counter       = regexp.MustCompile(`^ +\pL+ \d+/\d+\b`)
 )
 
@@ -136,12 +139,20 @@ func approvalHead(lines agent.Lines) agent.Lines {
 	return lines[end-len(lastSection(lines[:end])):]
 }
 
-// proposedEdit returns the diff that Codex prints just before it asks to apply it.
-func proposedEdit(above agent.Lines) agent.Lines {
-	if at := above.Last(agent.Line.AtMargin); at >= 0 && editSummary.MatchString(above[at].Text) {
-		return above[at:]
+// proposedEdit returns the diff that Codex prints just before it asks to apply it, and whether every changed line is there.
+func proposedEdit(above agent.Lines) (diff string, whole bool) {
+	at := above.Last(agent.Line.AtMargin)
+	if at < 0 {
+		return "", false
 	}
-	return nil
+	summary := editSummary.FindStringSubmatch(above[at].Text)
+	if summary == nil {
+		return "", false
+	}
+	added, _ := strconv.Atoi(summary[1])
+	removed, _ := strconv.Atoi(summary[2])
+	diff = above[at:].String()
+	return diff, len(changedLine.FindAllString(diff, -1)) >= added+removed
 }
 
 // findQuestion returns what a menu asks, and the lines that say nothing more than that.
