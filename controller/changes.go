@@ -4,7 +4,6 @@ import (
 	"context"
 	"slices"
 
-	"github.com/agentdeck/agentdeck/controller/internal/events"
 	"github.com/agentdeck/agentdeck/internal/api"
 )
 
@@ -12,8 +11,14 @@ import (
 func (d *daemon) relayChanges(ctx context.Context) error {
 	changes := d.bus.Subscribe()
 	defer changes.Close()
+	// An outage is no news about the agent: its prompt or its turn goes on from where it was last seen.
+	observe := func(view api.Session) {
+		if view.State != api.StateReconnecting {
+			d.notifier.Observe(view)
+		}
+	}
 	for _, view := range d.sessions.List() {
-		d.notifier.Observe(view)
+		observe(view)
 	}
 	for {
 		if d.Settings.KeepAwake {
@@ -26,8 +31,8 @@ func (d *daemon) relayChanges(ctx context.Context) error {
 		}
 		for _, topic := range changes.Take() {
 			if s := d.sessions.Get(string(topic)); s != nil {
-				d.notifier.Observe(s.View())
-			} else if topic != events.Status {
+				observe(s.View())
+			} else if topic.IsSession() {
 				d.notifier.Forget(string(topic))
 			}
 		}

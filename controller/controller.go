@@ -22,6 +22,7 @@ import (
 	"github.com/agentdeck/agentdeck/hosts"
 	"github.com/agentdeck/agentdeck/internal/agents"
 	"github.com/agentdeck/agentdeck/internal/api"
+	"github.com/agentdeck/agentdeck/internal/catalog"
 	"github.com/agentdeck/agentdeck/internal/config"
 	"github.com/agentdeck/agentdeck/internal/store"
 	"github.com/agentdeck/agentdeck/launchd"
@@ -52,15 +53,22 @@ var ErrRunning = errors.New("another Agent Deck is running")
 // daemon is the wiring of one run.
 type daemon struct {
 	Options
+	db       *bbolt.DB
 	bus      *events.Bus
 	host     *hosts.Host
 	sessions *session.Manager
+	audit    *audit.Log
 	logins   *auth.Manager
 	notifier *notify.Notifier
 	remote   *remoteAccess
 	awake    *launchd.SleepGuard
 	app      *app
 	server   *web.Server
+	// create starts a session as sessions.Create does, and in a worktree if the request asks for one.
+	create func(ctx context.Context, request api.NewSession, from string) (*session.Session, error)
+	// resources and workers are what the features have added: their routes, and what runs until the daemon stops.
+	resources []web.Resource
+	workers   []func(context.Context) error
 }
 
 // Run serves until ctx ends. When it returns, all of its goroutines have ended.
@@ -74,8 +82,8 @@ func Run(ctx context.Context, options Options) error {
 		return err
 	}
 	defer db.Close()
-	d := &daemon{Options: options, bus: &events.Bus{}, app: newApp(), awake: launchd.NewSleepGuard(options.Log)}
-	if err := d.build(ctx, db); err != nil {
+	d := &daemon{Options: options, db: db, bus: &events.Bus{}, app: newApp(), awake: launchd.NewSleepGuard(options.Log)}
+	if err := d.build(ctx); err != nil {
 		return err
 	}
 	if err := d.server.Listen(); err != nil {
@@ -84,12 +92,16 @@ func Run(ctx context.Context, options Options) error {
 	if err := d.remote.prepare(db); err != nil {
 		return errors.Join(err, d.server.Close())
 	}
+	runDoor, err := d.openDoor()
+	if err != nil {
+		return errors.Join(err, d.server.Close())
+	}
 	d.greet()
 
 	group, ctx := errgroup.WithContext(ctx)
-	group.Go(func() error { return d.sessions.Run(ctx) })
-	group.Go(func() error { return d.notifier.Run(ctx) })
-	group.Go(func() error { return d.relayChanges(ctx) })
+	for _, work := range append(d.workers, d.sessions.Run, runDoor, d.notifier.Run, d.relayChanges) {
+		group.Go(func() error { return work(ctx) })
+	}
 	group.Go(func() error { return d.app.load(ctx, d.Out) })
 	if d.Settings.KeepAwake {
 		group.Go(func() error { return d.awake.Run(ctx) })
@@ -112,8 +124,8 @@ func openStore(dataDir string) (*bbolt.DB, error) {
 	return db, err
 }
 
-func (d *daemon) build(ctx context.Context, db *bbolt.DB) error {
-	settings := d.Settings
+func (d *daemon) build(ctx context.Context) error {
+	settings, db := d.Settings, d.db
 	d.host = hosts.Local(d.agentEnv(ctx))
 	if d.host.Home() == "" {
 		return errors.New("HOME is not set; set it to your home folder")
@@ -123,7 +135,8 @@ func (d *daemon) build(ctx context.Context, db *bbolt.DB) error {
 		return err
 	}
 	d.sessions, err = session.Load(ctx, session.Options{
-		DB: db, DataDir: settings.DataDir, Host: d.host, Tmux: client,
+		DB: db, DataDir: settings.DataDir, Host: d.host, Tmux: client, TmuxSocket: settings.TmuxSocket,
+		Catalog: catalog.New(settings.DataDir, agents.IDs(), db), MaxSessions: settings.MaxSessions,
 		Adapters: agents.All(settings, d.host.Getenv("SHELL")), Bus: d.bus, Log: d.Log,
 	})
 	if err != nil {
@@ -132,17 +145,23 @@ func (d *daemon) build(ctx context.Context, db *bbolt.DB) error {
 	if d.notifier, err = notify.New(notify.Options{DB: db, Watched: d.sessions.Watched, Log: d.Log}); err != nil {
 		return err
 	}
+	d.audit, d.create = audit.New(settings.DataDir), d.sessions.Create
+	for _, addFeature := range []func() error{d.addHistory, d.addPresets, d.addReview, d.addTeam, d.addRooms} {
+		if err := addFeature(); err != nil {
+			return err
+		}
+	}
 	d.logins = auth.New(db, auth.Options{IdleLimit: settings.LoginIdle, AbsoluteLimit: settings.LoginMax, Notify: d.onAuthEvent})
 	d.remote = &remoteAccess{daemon: d, setupChanged: make(chan struct{}, 1)}
 	d.server = web.New(web.Options{
-		Auth: d.logins, Audit: audit.New(settings.DataDir), Log: d.Log, App: d.app,
+		Auth: d.logins, Audit: d.audit, Log: d.Log, App: d.app,
 		DataDir: settings.DataDir, Port: settings.Port, RemotePort: settings.RemotePort,
 		SessionOfToken: d.sessions.SessionOfToken, PublicOrigin: d.remote.origin, OnRevoke: d.notifier.UnsubscribeLogins,
-		Resources: []web.Resource{
-			web.Deck{Sessions: d.sessions, Bus: d.bus, Status: d.status, Log: d.Log},
+		Resources: append(d.resources,
+			web.Deck{Sessions: d.sessions, Create: d.create, Bus: d.bus, Status: d.status, Log: d.Log},
 			web.Push{Notifier: d.notifier},
 			web.Daemon{Tunnel: d.remote.status, RetryTunnel: d.remote.retry, Restart: d.restart},
-		},
+		),
 	})
 	return nil
 }
@@ -151,5 +170,6 @@ func (d *daemon) status() api.Status {
 	return api.Status{
 		Version: d.Version, PID: os.Getpid(), URL: d.server.URL(), Home: d.sessions.Home(),
 		SetUp: d.logins.IsSetUp(), Sessions: len(d.sessions.List()), Service: d.Service, Tunnel: d.remote.status(),
+		Mistakes: d.sessions.Mistakes(),
 	}
 }

@@ -79,3 +79,18 @@ func (h *Host) Glob(ctx context.Context, dir, pattern string) ([]string, error) 
 	}
 	return matches, err
 }
+
+// ReadTexts returns the start, up to limit, of each text file in dir that matches pattern. On a remote host that is
+// one round trip, and at most 2 MB.
+func (h *Host) ReadTexts(ctx context.Context, dir, pattern string, limit int64) (texts [][]byte, err error) {
+	if h.remote != nil {
+		return h.remoteTexts(ctx, dir, pattern, limit)
+	}
+	paths, err := h.Glob(ctx, dir, pattern)
+	for _, path := range paths {
+		if text, err := h.ReadHead(ctx, path, limit); err == nil && len(text) > 0 {
+			texts = append(texts, text)
+		}
+	}
+	return texts, err
+}

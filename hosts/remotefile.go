@@ -1,6 +1,7 @@
 package hosts
 
 import (
+	"bytes"
 	"context"
 	"errors"
 	"fmt"
@@ -135,3 +136,13 @@ for f in $3; do [ -e "$f" ] && printf '%s\000' "$f"; done; exit 0`
 	return matches, err
 }
 
+func (h *Host) remoteTexts(ctx context.Context, dir, pattern string, limit int64) ([][]byte, error) {
+	const script = insideScript + `cd -P -- "$2" 2>/dev/null && inside "$1" || exit 0
+IFS=
+for f in $3; do [ -f "$f" ] && [ ! -h "$f" ] && head -c "$4" <"$f" && printf '\000'; done | head -c "$5"`
+	if strings.Contains(pattern, "/") {
+		return nil, fmt.Errorf("%s: %w", pattern, fs.ErrInvalid)
+	}
+	out, err := h.read(ctx, path.Join(dir, pattern), script, dir, pattern, strconv.FormatInt(limit, 10), strconv.Itoa(maxRangeBytes))
+	return bytes.FieldsFunc(out, func(r rune) bool { return r == 0 }), err
+}

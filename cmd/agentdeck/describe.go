@@ -29,12 +29,21 @@ func describeSessions(sessions []api.Session) string {
 		if s.Queued > 0 {
 			state += fmt.Sprintf(", %d queued", s.Queued)
 		}
+		if s.Host != api.LocalHost {
+			s.Cwd = s.Host + ":" + s.Cwd
+		}
 		_, _ = fmt.Fprintf(table, "%.8s\t%s\t%s\t%s\t%s\n", s.ID, s.Agent, state, strings.Join(strings.Fields(s.Cwd), " "), s.Name)
 	}
 	_ = table.Flush() // it writes to memory
 	for _, s := range sessions {
 		if s.Prompt != nil {
 			fmt.Fprintf(&text, "\n%.8s asks (prompt %s):\n%s", s.ID, s.Prompt.ID, describePrompt(s.Prompt))
+		}
+		if outage := s.Outage; outage != nil {
+			fmt.Fprintf(&text, "\n%.8s is reconnecting. %s\n", s.ID, outage.Error)
+			if outage.Pending != "" {
+				fmt.Fprintf(&text, "  The %s that you asked for is done when it is back.\n", outage.Pending)
+			}
 		}
 		if s.Draft != "" {
 			fmt.Fprintf(&text, "\n%.8s is held up by text in its input box: %q\n", s.ID, s.Draft)

@@ -3,6 +3,7 @@ package main
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"os"
 	"os/signal"
@@ -43,6 +44,13 @@ type commandLine struct {
 	Archive   archiveCommand   `cmd:"" group:"Sessions:" help:"Stop a session and put it away. Resuming brings it back."`
 	Rm        rmCommand        `cmd:"" group:"Sessions:" help:"End the agent and delete the session. Its folder is left alone."`
 
+	History historyCommand `cmd:"" group:"Agents:" help:"List or search every past conversation on this computer."`
+	Usage   usageCommand   `cmd:"" group:"Agents:" help:"Show how much of each agent's allowance is left."`
+
+	Review reviewCommands `embed:""`
+	Team   teamCommands   `embed:""`
+	Rooms  roomsCommands  `embed:""`
+
 	Inspect inspectCommand `cmd:"" group:"Without the daemon:" help:"Show how a saved screen or log is read."`
 }
 
@@ -56,6 +64,10 @@ func main() {
 	stop()
 	if err != nil {
 		fmt.Fprintln(os.Stderr, "agentdeck:", agent.Clean(err.Error()))
+		var coded kong.ExitCoder
+		if errors.As(err, &coded) && !errors.As(err, new(*kong.ParseError)) {
+			os.Exit(coded.ExitCode())
+		}
 		os.Exit(1)
 	}
 }

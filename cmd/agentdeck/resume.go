@@ -8,8 +8,27 @@ import (
 )
 
 type resumeCommand struct {
-	Session string `arg:"" optional:"" help:"An id, a unique id prefix or a name."`
+	Session string `arg:"" optional:"" help:"A session's id, unique id prefix or name, or the id of a conversation from history."`
 	All     bool   `help:"Resume every session that the system ended, as a reboot does."`
+}
+
+func (c resumeCommand) resumeOne(i *invocation) (api.Session, error) {
+	notFound := func(err error) bool {
+		refusal, ok := errors.AsType[*api.Error](err)
+		return ok && refusal.Code == api.CodeNotFound
+	}
+	session, err := i.daemon().Resume(i, c.Session)
+	if !notFound(err) {
+		return session, err
+	}
+	session, pastErr := i.daemon().Continue(i, c.Session)
+	switch {
+	case notFound(pastErr):
+		return session, err
+	case pastErr == nil && session.Exit != nil:
+		return i.daemon().Resume(i, session.ID)
+	}
+	return session, pastErr
 }
 
 func (c resumeCommand) Run(i *invocation) error {
@@ -17,7 +36,7 @@ func (c resumeCommand) Run(i *invocation) error {
 	case c.All == (c.Session != ""):
 		return errors.New("name one session, or give --all")
 	case !c.All:
-		return i.printSession(i.daemon().Resume(i, c.Session))
+		return i.printSession(c.resumeOne(i))
 	}
 	outcomes, err := i.daemon().ResumeAll(i)
 	if err != nil {

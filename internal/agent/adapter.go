@@ -32,6 +32,8 @@ type Info struct {
 	// Optional keeps the agent out of the choices on a machine that doesn't have it.
 	Optional bool
 	Picker   bool
+	// ResumesByPicker is true when Launch can't name a conversation, and opens the picker instead.
+	ResumesByPicker bool
 	// RunsInput is true when a message is a command that runs with no approval. Only the owner may start or use such an agent.
 	RunsInput bool
 	// WaitsForIdle holds messages while the agent works.

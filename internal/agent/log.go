@@ -17,6 +17,11 @@ import (
 type Logger interface {
 	// Locate returns the path of a conversation's log, or "" while it has none. It is called whenever the screen changes.
 	Locate(ctx context.Context, host *hosts.Host, search Search) string
+	Reader
+}
+
+// Reader understands one program's logs.
+type Reader interface {
 	// Open returns the conversation that ends in this file. It has no parts if the file is not a conversation of the owner's.
 	// The error is io.ErrUnexpectedEOF while too little has been written to tell.
 	Open(ctx context.Context, host *hosts.Host, path string) (Log, error)
@@ -97,6 +102,9 @@ type Record struct {
 	Enqueued string
 	// ToolEnded is true for a tool's result, which shows that any question about that tool is over.
 	ToolEnded bool
+	// Cwd and Title are set by a line that gives the conversation's folder or its name. Renamed marks a name as the owner's.
+	Cwd, Title string
+	Renamed    bool
 	// Limit is set when the line says that the account has used up its allowance.
 	Limit *api.Limit
 }
@@ -109,9 +117,9 @@ func (r *Record) Show(role api.Role, text string) {
 	}
 }
 
-// Decoder adapts a Logger to the transcript package.
-func Decoder(logger Logger) transcript.Decoder[api.Message] {
-	return func(line []byte) transcript.Record[api.Message] { return logger.Decode(line).Record }
+// Decoder adapts a Reader to the transcript package.
+func Decoder(reader Reader) transcript.Decoder[api.Message] {
+	return func(line []byte) transcript.Record[api.Message] { return reader.Decode(line).Record }
 }
 
 // Messages returns a page's messages with their positions.

@@ -4,7 +4,11 @@ package agents
 import (
 	"github.com/agentdeck/agentdeck/internal/agent"
 	"github.com/agentdeck/agentdeck/internal/agent/claude"
+	"github.com/agentdeck/agentdeck/internal/agent/codebuddy"
 	"github.com/agentdeck/agentdeck/internal/agent/codex"
+	"github.com/agentdeck/agentdeck/internal/agent/kimi"
+	"github.com/agentdeck/agentdeck/internal/agent/pi"
+	"github.com/agentdeck/agentdeck/internal/agent/reasonix"
 	"github.com/agentdeck/agentdeck/internal/agent/shell"
 	"github.com/agentdeck/agentdeck/internal/config"
 )
@@ -14,6 +18,10 @@ func All(settings config.Settings, loginShell string) []agent.Adapter {
 	return []agent.Adapter{
 		claude.Adapter{Program: settings.ClaudeBin},
 		codex.Adapter{Program: settings.CodexBin},
+		pi.Adapter{},
+		kimi.Adapter{},
+		codebuddy.Adapter{},
+		reasonix.Adapter{},
 		shell.Adapter{Program: loginShell, Guests: []agent.Adapter{claude.Adapter{}, codex.Adapter{}}},
 	}
 }

@@ -66,13 +66,9 @@ func InspectScreen(agentID string, capture io.Reader) (api.Inspection, error) {
 
 // InspectLog returns the last messages of the conversation that ends in a file.
 func InspectLog(ctx context.Context, agentID, path string, limit int) ([]api.Message, error) {
-	adapter, err := find(agentID)
+	logger, err := findReader(agentID)
 	if err != nil {
 		return nil, err
-	}
-	logger, ok := adapter.(agent.Logger)
-	if !ok {
-		return nil, fmt.Errorf("%s keeps no log; inspect its screen instead", agentID)
 	}
 	if path, err = filepath.Abs(path); err != nil {
 		return nil, err

@@ -21,7 +21,7 @@ import (
 )
 
 // Each adapter's testdata holds captures in screens/, described in screens.json, and logs/NAME.jsonl with its
-// messages in logs/NAME.json. The expected values are model-labelled.
+// messages in logs/NAME.json. The expected values are model-labelled. A file named made-up was written from a description.
 
 // recordings calls visit with each file that matches the pattern, and the id of the adapter whose folder it is in.
 func recordings(t testing.TB, pattern string, visit func(agentID, path string)) {
@@ -132,16 +132,16 @@ func TestLogs(t *testing.T) {
 	})
 }
 
-func loggerOf(t testing.TB, agentID string) agent.Logger {
+func loggerOf(t testing.TB, agentID string) agent.Reader {
 	t.Helper()
-	adapter, err := find(agentID)
+	reader, err := findReader(agentID)
 	if err != nil {
 		t.Fatal(err)
 	}
-	return adapter.(agent.Logger)
+	return reader
 }
 
-func wholeLog(t rapid.TB, logger agent.Logger, content []byte) []api.Message {
+func wholeLog(t rapid.TB, logger agent.Reader, content []byte) []api.Message {
 	page, err := transcript.Before(bytes.NewReader(content), agent.Decoder(logger), math.MaxInt64, math.MaxInt)
 	if err != nil {
 		t.Fatal(err)

@@ -33,3 +33,8 @@ type Preset struct {
 	// Problem is set by the daemon, when the preset can't be started or failed to start with the daemon.
 	Problem string `json:"problem,omitempty"`
 }
+
+// PresetStart starts a preset.
+type PresetStart struct {
+	Prompt string `json:"prompt,omitempty"`
+}

@@ -82,6 +82,8 @@ type NewSession struct {
 	Prompt string `json:"prompt,omitempty"`
 	// Pick opens the agent's own picker of earlier conversations.
 	Pick bool `json:"pick,omitempty"`
+	// Worktree gives the session its own git worktree and branch of the repository that Cwd is in.
+	Worktree bool `json:"worktree,omitempty"`
 }
 
 // SessionChange edits a session. An absent field is left alone, and an empty name restores the automatic one.

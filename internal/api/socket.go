@@ -19,6 +19,7 @@ const (
 	EventStatus  EventType = "status"  // Status
 	EventSession EventType = "session" // Session, new or changed
 	EventRemoved EventType = "removed" // ID
+	EventChanged EventType = "changed" // ID is a path, such as /tasks, whose GET now gives something else
 	EventChat    EventType = "chat"    // Chat
 	EventPong    EventType = "pong"
 )

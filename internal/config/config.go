@@ -17,6 +17,9 @@ type Settings struct {
 
 	Port       int `env:"AGENT_DECK_PORT" default:"7717" help:"Loopback port for a browser on this computer."`
 	RemotePort int `env:"AGENT_DECK_REMOTE_PORT" default:"7718" help:"Loopback port that a tunnel points at."`
+	SSHPort    int `name:"ssh-port" env:"AGENT_DECK_SSH_PORT" placeholder:"PORT" help:"Loopback port of the SSH door to the sessions' terminals. It is off by default."`
+
+	MaxSessions int `env:"AGENT_DECK_MAX_SESSIONS" placeholder:"N" help:"The most sessions that may run at once. By default there is no limit."`
 
 	LoginIdle time.Duration `env:"AGENT_DECK_LOGIN_IDLE" default:"30m" help:"A login ends after this long without use."`
 	LoginMax  time.Duration `env:"AGENT_DECK_LOGIN_MAX" default:"12h" help:"A login ends after this long in any case."`
@@ -32,20 +35,32 @@ type Settings struct {
 	TmuxBin    string `env:"AGENT_DECK_TMUX_BIN" default:"tmux" placeholder:"PATH" help:"The tmux program."`
 	ClaudeBin  string `env:"AGENT_DECK_CLAUDE_BIN" default:"claude" placeholder:"PATH" help:"The Claude Code program."`
 	CodexBin   string `env:"AGENT_DECK_CODEX_BIN" default:"codex" placeholder:"PATH" help:"The Codex program."`
+
+	UsageTmuxSocket   string `env:"AGENT_DECK_USAGE_TMUX_SOCKET" default:"agentdeck-usage" placeholder:"NAME" help:"The tmux server for the throwaway session that reads an agent's usage panel."`
+	ChatlogRefreshURL string `env:"AGENT_DECK_CHATLOG_REFRESH_URL" name:"chatlog-refresh-url" placeholder:"URL" help:"Where to POST when History finds the chatlog export more than 10 minutes old."`
+
+	TeamSettings `embed:""`
+	RoomSettings `embed:""`
 }
 
 // Check returns a sentence about the first setting that can't work.
 func (s Settings) Check() error {
-	for name, port := range map[string]int{"AGENT_DECK_PORT": s.Port, "AGENT_DECK_REMOTE_PORT": s.RemotePort} {
+	for name, port := range map[string]int{"AGENT_DECK_PORT": s.Port, "AGENT_DECK_REMOTE_PORT": s.RemotePort, "AGENT_DECK_SSH_PORT": s.SSHPort} {
 		if port < 0 || port > 65535 {
 			return fmt.Errorf("%s is %d; set it to a port from 1 to 65535", name, port)
 		}
+	}
+	if s.MaxSessions < 0 {
+		return fmt.Errorf("AGENT_DECK_MAX_SESSIONS is %d; set it to 1 or more, or leave it out for no limit", s.MaxSessions)
 	}
 	if s.LoginIdle <= 0 || s.LoginMax <= 0 {
 		return errors.New("AGENT_DECK_LOGIN_IDLE and AGENT_DECK_LOGIN_MAX must be above zero, such as 30m and 12h")
 	}
 	if s.TmuxSocket == "" || strings.Contains(s.TmuxSocket, "/") {
 		return fmt.Errorf("AGENT_DECK_TMUX_SOCKET is %q; set it to a name, not a path", s.TmuxSocket)
+	}
+	if err := s.checkHistory(); err != nil {
+		return err
 	}
 	return s.checkTunnel()
 }

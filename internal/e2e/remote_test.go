@@ -179,6 +179,18 @@ func TestTunnelTroubleReachesTheOwnersPhoneAndNotALoggedOutOne(t *testing.T) {
 	}
 }
 
+func TestAStrangerWithThePasswordSetsOffAPush(t *testing.T) {
+	d := newTunnelDeck(t)
+	d.start()
+	desk, _ := d.setUpLogin()
+	received := desk.subscribe()
+	stranger := d.browse(d.awaitTunnel(api.TunnelUp).URL)
+	for range 3 {
+		stranger.fetch(http.MethodPost, "/api/v1/auth/login", api.Credentials{Password: ownerPassword, Code: "a guess"})
+	}
+	d.awaitPush(received, "Someone may have your password")
+}
+
 func TestAMissingDevtunnelLeavesLocalUseAlone(t *testing.T) {
 	d := newTunnelDeck(t)
 	d.Env["AGENT_DECK_DEVTUNNEL_BIN"] = filepath.Join(d.Home, "not-installed")

@@ -22,7 +22,7 @@ func (d *deck) reboot() {
 
 func TestResumeAllAfterReboot(t *testing.T) {
 	t.Parallel()
-	for _, agent := range []string{"claude", "codex"} {
+	for _, agent := range []string{"claude", "codex", "pi"} {
 		t.Run(agent, func(t *testing.T) {
 			t.Parallel()
 			d := startDeck(t)

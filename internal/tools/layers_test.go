@@ -11,10 +11,10 @@ const module = "github.com/agentdeck/agentdeck/"
 // layers lists the packages from the bottom up. A trailing slash stands for every package inside a folder.
 var layers = [][]string{
 	{"hosts", "transcript", "tunnel", "launchd", "webui", "internal/api", "internal/config", "internal/store", "internal/qrcode"},
-	{"tmux", "auth", "internal/agent", "internal/catalog", "internal/client", "controller/internal/events", "controller/internal/audit"},
-	{"internal/agent/", "internal/console", "controller/internal/session"},
-	{"internal/agents", "controller/internal/notify", "controller/internal/preset", "controller/internal/terminal"},
-	{"controller/internal/sshd", "internal/doctor"},
+	{"tmux", "auth", "internal/agent", "internal/catalog", "internal/client", "controller/internal/events", "controller/internal/audit", "controller/internal/git", "controller/internal/files"},
+	{"internal/agent/", "internal/console", "internal/mcp", "controller/internal/session"},
+	{"internal/agents", "controller/internal/notify", "controller/internal/preset", "controller/internal/terminal", "controller/internal/history", "controller/internal/usage", "controller/internal/mail", "controller/internal/worktree"},
+	{"controller/internal/sshd", "internal/doctor", "controller/internal/task", "controller/internal/room"},
 	{"controller/internal/web"},
 	{"controller"},
 	{"cmd/agentdeck"},

@@ -1,3 +1,4 @@
+import type { WebSocket } from "@playwright/test";
 import { desktop } from "./support/devices";
 import { codeFor, expect, password } from "./support/fixtures";
 import { eventually } from "./support/machine";
@@ -103,6 +104,8 @@ test("every factor is replaced from the settings, after logging in afresh", asyn
     await page.goto(await machine.link());
     await app.link("Settings").click();
   };
+  const sockets: WebSocket[] = [];
+  page.on("websocket", (socket) => sockets.push(socket));
   await addAuthenticator(page);
   await logInByLink();
   await app.button(/^Manage how you log in/).click();
@@ -122,6 +125,12 @@ test("every factor is replaced from the settings, after logging in afresh", asyn
   await page.getByLabel("Current password").fill(password);
   await page.getByLabel("New password").fill(next);
   await app.button("Change password").click();
+  // The old login's socket closes before the new key arrives, as it can on a slow link.
+  await page.route("**/auth/passkey", async (route) => {
+    const response = await route.fetch();
+    await eventually(() => sockets.at(-1)?.isClosed()).toBe(true);
+    await route.fulfill({ response });
+  });
   await app.button("Log in with a passkey", app.sheet).click();
   await expect(page.getByText("The password was changed.")).toBeVisible();
 

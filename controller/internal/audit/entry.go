@@ -47,6 +47,15 @@ const (
 	LoggedInByKey
 	KeyRefused
 	PresetChanged
+	MailSent
+	TaskStarted
+	TaskCancelled
+	WorktreeMerged
+	WorktreeRemoved
+	RoomCreated
+	RoomDeleted
+	RoomMessagePosted
+	BackupMade
 	eventEnd
 )
 
@@ -87,6 +96,15 @@ func (e Event) String() string {
 		TerminalOpened:         "terminal_opened",
 		AttachmentStored:       "attachment_stored",
 		ServiceRestarted:       "service_restarted",
+		MailSent:               "mail_sent",
+		TaskStarted:            "task_started",
+		TaskCancelled:          "task_cancelled",
+		WorktreeMerged:         "worktree_merged",
+		WorktreeRemoved:        "worktree_removed",
+		RoomCreated:            "room_created",
+		RoomDeleted:            "room_deleted",
+		RoomMessagePosted:      "room_message_posted",
+		BackupMade:             "backup_made",
 	}
 	return cmp.Or(names[e], invalid)
 }

@@ -4,11 +4,18 @@ package events
 
 import (
 	"slices"
+	"strings"
 	"sync"
 )
 
-// Topic is a session's id, or Status.
+// Topic is a session's id, Status, or a Resource.
 type Topic string
+
+// Resource returns the topic of what a GET of this path under /api/v1 gives, such as "/tasks".
+func Resource(path string) Topic { return Topic(path) }
+
+// IsSession is true for a session's id.
+func (t Topic) IsSession() bool { return t != Status && !strings.HasPrefix(string(t), "/") }
 
 // Status is the topic of the daemon's own status.
 const Status Topic = "status"

@@ -1,15 +1,18 @@
 package session
 
 import (
+	"context"
 	"errors"
 	"io"
 	"os"
+	"path"
 	"path/filepath"
 	"strings"
 	"unicode"
 
 	"github.com/google/uuid"
 
+	"github.com/agentdeck/agentdeck/hosts"
 	"github.com/agentdeck/agentdeck/internal/api"
 )
 
@@ -23,23 +26,71 @@ func (s *Session) attachmentPath(attachment api.Attachment) string {
 	return filepath.Join(s.attachmentDir(), attachment.ID, attachment.Name)
 }
 
+// remoteAttachmentDir is where a remote host has its copies.
+func (s *Session) remoteAttachmentDir() string {
+	return path.Join(s.machine.host().Home(), ".cache", "agent-deck", "attachments", s.id)
+}
+
+// attachmentOnHost returns the path that the agent is given.
+func (s *Session) attachmentOnHost(attachment api.Attachment) string {
+	if s.machine.remote() {
+		return path.Join(s.remoteAttachmentDir(), attachment.ID, attachment.Name)
+	}
+	return s.attachmentPath(attachment)
+}
+
+func (s *Session) upload(ctx context.Context, attachment api.Attachment) error {
+	s.mu.Lock()
+	s.record.Uploaded = true
+	err := s.saveLocked()
+	s.mu.Unlock()
+	if err != nil {
+		return err
+	}
+	file, err := os.Open(s.attachmentPath(attachment))
+	if err != nil {
+		return err
+	}
+	defer file.Close()
+	return s.machine.explain(s.machine.host().Upload(ctx, s.attachmentOnHost(attachment), file))
+}
+
+// removeUploads fails only if the host is out of reach, when it is worth another try.
+func (s *Session) removeUploads(ctx context.Context) error {
+	s.mu.Lock()
+	uploaded := s.record.Uploaded
+	s.mu.Unlock()
+	if !uploaded {
+		return nil
+	}
+	ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), listingTimeout)
+	defer cancel()
+	if _, err := s.machine.host().Run(ctx, hosts.Command{Argv: []string{"/bin/rm", "-rf", "--", s.remoteAttachmentDir()}}); unreachable(err) {
+		return err
+	}
+	return nil
+}
+
 // Attach stores a file for a later message.
-func (s *Session) Attach(name string, content io.Reader) (api.Attachment, error) {
+func (s *Session) Attach(ctx context.Context, name string, content io.Reader) (api.Attachment, error) {
 	if _, err := s.live(); err != nil {
 		return api.Attachment{}, err
 	}
 	attachment := api.Attachment{ID: uuid.NewString(), Name: safeFileName(name)}
-	path := s.attachmentPath(attachment)
-	if err := os.MkdirAll(filepath.Dir(path), 0o700); err != nil {
+	stored := s.attachmentPath(attachment)
+	if err := os.MkdirAll(filepath.Dir(stored), 0o700); err != nil {
 		return api.Attachment{}, err
 	}
-	file, err := os.OpenFile(path, os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o600) //nolint:gosec // the name was made safe
+	file, err := os.OpenFile(stored, os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o600) //nolint:gosec // the name was made safe
 	if err == nil {
 		attachment.Size, err = io.Copy(file, content)
 		err = errors.Join(err, file.Close())
 	}
+	if err == nil && s.machine.remote() {
+		err = s.upload(ctx, attachment)
+	}
 	if err != nil {
-		return api.Attachment{}, errors.Join(err, os.RemoveAll(filepath.Dir(path)))
+		return api.Attachment{}, errors.Join(err, os.RemoveAll(filepath.Dir(stored)))
 	}
 	return attachment, nil
 }

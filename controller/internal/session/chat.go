@@ -29,6 +29,7 @@ type chatSnapshot struct {
 }
 
 func (s *Session) snapshot(ctx context.Context) chatSnapshot {
+	s.machine.need()
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	if s.log.search.Repeated {
@@ -55,6 +56,9 @@ type pager func(transcript.Source, transcript.Decoder[api.Message], int64, int) 
 func (s *Session) page(ctx context.Context, now chatSnapshot, read pager, cursor int64, limit int) (api.Chat, error) {
 	chat := now.chat
 	source, err := now.files.Source(ctx, s.host())
+	if down := s.machine.host().Err(); down != nil {
+		return chat, s.machine.explain(down)
+	}
 	if err != nil || len(now.files) == 0 {
 		chat.Log, chat.Cursor, chat.Reset = "", 0, true
 		return chat, nil //nolint:nilerr // saying that there is no log is the answer
@@ -66,14 +70,21 @@ func (s *Session) page(ctx context.Context, now chatSnapshot, read pager, cursor
 
 // Chat returns up to limit messages that start before a position. Unless whole, very long ones are clipped.
 func (s *Session) Chat(ctx context.Context, before int64, limit int, whole bool) (api.Chat, error) {
+	if s.View().Outage == nil {
+		// The host of a session that has ended may have no link.
+		if _, err := s.machine.reach(ctx); err != nil {
+			return api.Chat{}, err
+		}
+	}
 	chat, err := s.page(ctx, s.snapshot(ctx), transcript.Before[api.Message], before, limit)
 	if chat.Reset = true; !whole {
-		clipMessages(chat.Messages)
+		ClipMessages(chat.Messages)
 	}
 	return chat, err
 }
 
-func clipMessages(messages []api.Message) {
+// ClipMessages cuts very long messages short, and marks them.
+func ClipMessages(messages []api.Message) {
 	for i, message := range messages {
 		if len(message.Text) > clippedBytes {
 			messages[i].Text, messages[i].Clipped = strings.ToValidUTF8(message.Text[:clippedBytes], ""), true
@@ -84,11 +95,15 @@ func clipMessages(messages []api.Message) {
 // Follow sends the chat from where a reader has it, then every change, until ctx ends or send fails.
 func (s *Session) Follow(ctx context.Context, log string, cursor int64, send func(api.Chat) error) error {
 	var last *api.Chat
+	var behind bool
 	for {
 		now := s.snapshot(ctx)
-		if last == nil || !reflect.DeepEqual(*last, now.chat) {
+		if last == nil || behind || !reflect.DeepEqual(*last, now.chat) {
 			update, err := s.update(ctx, now, log, cursor)
-			if err != nil {
+			if behind = unreachable(err); behind {
+				// The reader keeps the messages that it has, and still sees the queue.
+				update = api.Chat{Session: s.id, Log: log, Messages: []api.Message{}, From: cursor, Cursor: cursor, Queue: now.chat.Queue, Reset: last == nil && log == ""}
+			} else if err != nil {
 				return err
 			}
 			// Most of a log is hidden, and an update that shows nothing isn't worth the relay's quota.
@@ -113,6 +128,6 @@ func (s *Session) update(ctx context.Context, now chatSnapshot, log string, curs
 		chat, err = s.page(ctx, now, transcript.Before[api.Message], math.MaxInt64, PageSize)
 		chat.Reset = true
 	}
-	clipMessages(chat.Messages)
+	ClipMessages(chat.Messages)
 	return chat, err
 }

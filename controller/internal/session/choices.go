@@ -1,6 +1,7 @@
 package session
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"io/fs"
@@ -12,7 +13,6 @@ import (
 	"go.etcd.io/bbolt"
 
 	"github.com/agentdeck/agentdeck/hosts"
-	"github.com/agentdeck/agentdeck/internal/agent"
 	"github.com/agentdeck/agentdeck/internal/api"
 	"github.com/agentdeck/agentdeck/internal/config"
 	"github.com/agentdeck/agentdeck/internal/store"
@@ -27,20 +27,26 @@ const (
 	listingTimeout = 5 * time.Second
 )
 
-// Choices returns the agents that are offered, and the recent pairs whose folders are still there.
+// Choices returns what is offered, and the recent pairs that still are. It asks no remote host, since one may hang.
 func (m *Manager) Choices(ctx context.Context) (api.Choices, error) {
-	choices := api.Choices{Recent: []api.Recent{}}
-	for _, adapter := range m.options.Adapters {
-		info := adapter.Info()
-		_, chat := adapter.(agent.Logger)
-		choice := api.Agent{ID: info.ID, Name: info.Name, Chat: chat, Picker: info.Picker}
-		if _, err := m.findProgram(ctx, info); err != nil {
-			if info.Optional {
+	contents := m.readCatalog()
+	choices := api.Choices{Hosts: []api.Host{}, Recent: []api.Recent{}}
+	for _, o := range m.machine(api.LocalHost).offers(contents) {
+		choice := o.choice()
+		if _, err := o.findProgram(ctx); err != nil {
+			if o.profile == nil && o.adapter.Info().Optional {
 				continue
 			}
 			choice.Problem = err.Error()
 		}
 		choices.Agents = append(choices.Agents, choice)
+	}
+	for _, entry := range contents.Hosts {
+		host := api.Host{ID: entry.ID, Name: entry.Name, Agents: []api.Agent{}}
+		for _, o := range m.machine(entry.ID).offers(contents) {
+			host.Agents = append(host.Agents, o.choice())
+		}
+		choices.Hosts = append(choices.Hosts, host)
 	}
 	var pairs []api.Recent
 	err := m.options.DB.View(func(tx *bbolt.Tx) (err error) {
@@ -48,7 +54,11 @@ func (m *Manager) Choices(ctx context.Context) (api.Choices, error) {
 		return err
 	})
 	for _, pair := range pairs {
-		if _, err := m.resolveFolder(ctx, pair.Cwd); err == nil {
+		o, err := m.findOffer(pair.Host, pair.Agent)
+		if err == nil && !o.machine.remote() {
+			_, err = o.folder(ctx, pair.Cwd)
+		}
+		if err == nil {
 			choices.Recent = append(choices.Recent, pair)
 		}
 	}
@@ -72,14 +82,6 @@ func (m *Manager) noteRecent(pair api.Recent) {
 	}
 }
 
-func (m *Manager) findProgram(ctx context.Context, info agent.Info) (string, error) {
-	program, err := m.options.Host.LookPath(ctx, info.Program)
-	if err != nil {
-		return "", api.Errorf(api.CodeUnavailable, "%s (%s) was not found; %s.", info.Name, info.Program, info.Remedy)
-	}
-	return program, nil
-}
-
 // Home returns the home folder as sessions' folders spell it, after symlinks.
 func (m *Manager) Home() string {
 	home, err := m.options.Host.ResolveFolder(context.Background(), "~")
@@ -89,20 +91,26 @@ func (m *Manager) Home() string {
 	return home
 }
 
-// Folders lists the folders inside one that is home or below it.
-func (m *Manager) Folders(ctx context.Context, dir string) (api.FolderList, error) {
-	ctx, cancel := context.WithTimeout(ctx, listingTimeout)
-	defer cancel()
-	dir, err := m.resolveFolder(ctx, dir)
+// Folders lists the folders inside one that is home or below it. On a remote host, its default folder counts too.
+func (m *Manager) Folders(ctx context.Context, host, dir string) (api.FolderList, error) {
+	mc, err := m.findMachine(host, m.readCatalog())
+	if err == nil {
+		_, err = mc.reach(ctx)
+	}
 	if err != nil {
 		return api.FolderList{}, err
 	}
-	folders, err := m.options.Host.Folders(ctx, dir, maxFolders+1)
+	ctx, cancel := context.WithTimeout(ctx, listingTimeout)
+	defer cancel()
+	if dir, err = mc.resolveFolder(ctx, dir); err != nil {
+		return api.FolderList{}, err
+	}
+	folders, err := mc.host().Folders(ctx, dir, maxFolders+1)
 	if err != nil {
-		return api.FolderList{}, explainFolder(dir, err)
+		return api.FolderList{}, mc.explain(explainFolder(dir, err))
 	}
 	list := api.FolderList{Path: dir, Folders: []api.Folder{}, More: len(folders) > maxFolders}
-	if parent, err := m.resolveFolder(ctx, path.Dir(dir)); err == nil && parent != dir {
+	if parent, err := mc.resolveFolder(ctx, path.Dir(dir)); err == nil && parent != dir {
 		list.Parent = parent
 	}
 	for _, folder := range folders[:min(len(folders), maxFolders)] {
@@ -111,10 +119,12 @@ func (m *Manager) Folders(ctx context.Context, dir string) (api.FolderList, erro
 	return list, nil
 }
 
-func (m *Manager) resolveFolder(ctx context.Context, dir string) (string, error) {
-	resolved, err := m.options.Host.ResolveFolder(ctx, dir)
+func (mc *machine) resolveFolder(ctx context.Context, dir string) (string, error) {
+	w := mc.way.Load()
+	dir = cmp.Or(dir, w.entry.DefaultCwd)
+	resolved, err := w.host.ResolveFolder(ctx, dir)
 	if err != nil {
-		return "", explainFolder(dir, err)
+		return "", mc.explain(explainFolder(dir, err))
 	}
 	return resolved, nil
 }
@@ -122,6 +132,8 @@ func (m *Manager) resolveFolder(ctx context.Context, dir string) (string, error)
 func explainFolder(dir string, err error) error {
 	problem := "can't be used; choose another folder"
 	switch {
+	case unreachable(err):
+		return err
 	case errors.Is(err, fs.ErrNotExist):
 		problem = "doesn't exist; make it first, or choose another folder"
 	case errors.Is(err, hosts.ErrNotFolder):

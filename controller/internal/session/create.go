@@ -1,10 +1,12 @@
 package session
 
 import (
+	"cmp"
 	"context"
 	"crypto/rand"
 	"encoding/json"
 	"errors"
+	"path"
 	"strings"
 	"time"
 	"unicode"
@@ -23,45 +25,57 @@ import (
 type note struct {
 	origin
 	Conversation string `json:"conversation,omitempty"`
+	// Host is empty on this computer. It keeps a deck from adopting the sessions of another that uses the same tmux server.
+	Host string `json:"host,omitempty"`
 }
 
 // Create starts a session. from is the id of the session that asks, and empty for the owner.
 func (m *Manager) Create(ctx context.Context, request api.NewSession, from string) (*Session, error) {
-	return m.create(ctx, request, from, Past{})
+	o, err := m.findOffer(request.Host, request.Agent)
+	if err != nil {
+		return nil, err
+	}
+	return m.create(ctx, o, request, from, Past{})
 }
 
-func (m *Manager) create(ctx context.Context, request api.NewSession, from string, past Past) (*Session, error) {
-	adapter, err := m.checkRequest(request, from)
-	if err != nil {
+func (m *Manager) create(ctx context.Context, o offer, request api.NewSession, from string, past Past) (*Session, error) {
+	if err := checkRequest(o, request, from); err != nil {
 		return nil, err
 	}
 	name, err := cleanName(request.Name)
 	if err != nil {
 		return nil, err
 	}
-	cwd, err := m.resolveFolder(ctx, request.Cwd)
+	if _, err := o.machine.reach(ctx); err != nil {
+		return nil, err
+	}
+	cwd, err := o.folder(ctx, request.Cwd)
 	if err != nil {
 		return nil, err
 	}
-	program, err := m.findProgram(ctx, adapter.Info())
-	if err != nil {
-		return nil, err
+	token := rand.Text()
+	start := origin{Agent: o.id, Kind: o.kind, Cwd: cwd, TokenHash: digest(token), Home: past.Home}
+	if o.profile != nil {
+		start.Profile, start.Home = true, m.expand(o.profile.Home)
 	}
 	// From here on, a client that hangs up must not leave half a session.
 	ctx = context.WithoutCancel(ctx)
-	launch := adapter.Launch(ctx, adapter.Info().AtHome(m.options.Host, past.Home), agent.LaunchRequest{
-		Program: program, Pick: request.Pick, Conversation: past.Conversation, Log: past.Log,
-	})
-	now, token := time.Now().UTC().Truncate(time.Millisecond), rand.Text()
+	launch, err := o.launch(ctx, start.Home, agent.LaunchRequest{Pick: request.Pick, Conversation: past.Conversation, Log: past.Log})
+	if err != nil {
+		return nil, err
+	}
+	start.CreatedAt = time.Now().UTC().Truncate(time.Millisecond)
 	s := m.newSession(record{
-		origin: origin{Agent: request.Agent, Cwd: cwd, CreatedAt: now, TokenHash: digest(token), Home: past.Home},
-		ID:     uuid.NewString(), Host: m.options.Host.ID(), Name: name, ActiveAt: now, Conversation: launch.Conversation,
+		origin: start, ID: uuid.NewString(), Host: o.machine.id, Name: name, ActiveAt: start.CreatedAt, Conversation: launch.Conversation,
 		FirstPrompt: oneLine(past.Title, api.MaxNameRunes),
 	})
+	if o.profile != nil && s.logger == nil {
+		s.record.Title = oneLine(o.name, api.MaxNameRunes)
+	}
 	if err := m.start(ctx, s, launch, token); err != nil {
 		return nil, err
 	}
-	m.noteRecent(api.Recent{Agent: request.Agent, Host: m.options.Host.ID(), Cwd: cwd})
+	m.noteRecent(api.Recent{Agent: o.id, Host: o.machine.id, Cwd: cwd})
 	if strings.TrimSpace(request.Prompt) != "" {
 		// An agent that has exited already says why on its own card.
 		if _, err := s.Send(api.NewMessage{Text: request.Prompt}, from); err != nil && !errors.Is(err, errExited) {
@@ -71,24 +85,14 @@ func (m *Manager) create(ctx context.Context, request api.NewSession, from strin
 	return s, nil
 }
 
-func (m *Manager) checkRequest(request api.NewSession, from string) (agent.Adapter, error) {
-	adapter, known := m.adapter(request.Agent)
-	if !known {
-		var ids []string
-		for _, other := range m.options.Adapters {
-			ids = append(ids, other.Info().ID)
-		}
-		return nil, api.Errorf(api.CodeBadRequest, "There is no agent %q; choose one of %s.", clip(request.Agent, 40), strings.Join(ids, ", "))
+func checkRequest(o offer, request api.NewSession, from string) error {
+	switch {
+	case from != "" && (o.adapter.Info().RunsInput || o.profile != nil):
+		return api.Errorf(api.CodeForbidden, "Only the owner may start %s, and this call came from inside an agent's session.", o.id)
+	case request.Pick && !o.picker():
+		return api.Errorf(api.CodeBadRequest, "%s has no earlier conversations to continue.", o.name)
 	}
-	switch info := adapter.Info(); {
-	case request.Host != "" && request.Host != m.options.Host.ID():
-		return nil, api.Errorf(api.CodeBadRequest, "There is no host %q; leave it out to use this computer.", clip(request.Host, 40))
-	case from != "" && info.RunsInput:
-		return nil, api.Errorf(api.CodeForbidden, "Only the owner may start %s, and this call came from inside an agent's session.", info.ID)
-	case request.Pick && !info.Picker:
-		return nil, api.Errorf(api.CodeBadRequest, "%s has no earlier conversations to continue.", info.Name)
-	}
-	return adapter, checkSize(request.Prompt)
+	return checkSize(request.Prompt)
 }
 
 func cleanName(name string) (string, error) {
@@ -102,7 +106,12 @@ func cleanName(name string) (string, error) {
 	return name, nil
 }
 
-func (m *Manager) start(ctx context.Context, s *Session, launch agent.Launch, token string) (err error) {
+func (m *Manager) start(ctx context.Context, s *Session, launch agent.Launch, token string) error {
+	release, err := m.takePlace()
+	if err != nil {
+		return err
+	}
+	defer release()
 	m.mu.Lock()
 	m.creating[s.id] = true
 	m.mu.Unlock()
@@ -124,19 +133,32 @@ func (m *Manager) start(ctx context.Context, s *Session, launch agent.Launch, to
 
 // spawn makes the tmux session in which the agent of this record runs.
 func (s *Session) spawn(ctx context.Context, r record, launch agent.Launch, token string) (*tmux.Session, error) {
-	tag, err := json.Marshal(note{origin: r.origin, Conversation: launch.Conversation})
+	client, err := s.machine.reach(ctx)
 	if err != nil {
 		return nil, err
 	}
-	spec := tmux.Spec{ID: s.id, Name: r.Name, Note: tag, Dir: r.Cwd, Argv: launch.Argv, Env: config.SessionEnv(s.id, token, s.m.options.DataDir)}
-	if r.Home != "" {
+	kept, env := note{origin: r.origin, Conversation: launch.Conversation}, config.SessionEnv(s.id, token, s.m.options.DataDir)
+	if s.machine.remote() {
+		// There is no daemon there for a token to be shown to.
+		kept.Host, env = s.machine.id, nil
+	}
+	tag, err := json.Marshal(kept)
+	if err != nil {
+		return nil, err
+	}
+	spec := tmux.Spec{ID: s.id, Name: r.Name, Note: tag, Dir: r.Cwd, Argv: launch.Argv, Env: env}
+	// A profile's wrapper sets HOME itself, and may need the real one to do so.
+	if r.Home != "" && (!r.Profile || path.Base(launch.Argv[0]) == r.Kind) {
 		spec.Env = append(spec.Env, "HOME="+r.Home)
 		if names := s.info.HomeVariables; len(names) > 0 {
 			// To a CLI, an empty variable is not an absent one.
 			spec.Argv = append([]string{"/bin/sh", "-c", "unset " + strings.Join(names, " ") + `; exec "$@"`, "sh"}, spec.Argv...)
 		}
 	}
-	created, err := s.m.options.Tmux.Create(ctx, spec)
+	created, err := client.Create(ctx, spec)
+	if unreachable(err) {
+		return nil, api.Errorf(api.CodeUnavailable, "The link to %s dropped while the session was starting; if it did start, it is listed once the host is back.", s.machine.id)
+	}
 	if err != nil {
 		return nil, api.Errorf(api.CodeUnavailable, "tmux couldn't start the session: %v.", err)
 	}
@@ -151,21 +173,25 @@ func (m *Manager) add(s *Session) {
 	m.sessions[s.id] = s
 	m.mu.Unlock()
 	m.options.Bus.Publish(events.Topic(s.id))
-	signal(m.hurry)
+	signal(s.machine.hurry)
 }
 
 // adopt rebuilds the record of a session of ours that the database doesn't have.
-func (m *Manager) adopt(ctx context.Context, id string) *Session {
+func (mc *machine) adopt(ctx context.Context, client *tmux.Client, seen *tmux.Session) *Session {
+	m, id := mc.m, seen.ID()
+	name, tag := seen.Tags()
+	var kept note
+	_ = json.Unmarshal(tag, &kept) // without its note, it is still a terminal that the owner can use
+	if cmp.Or(kept.Host, api.LocalHost) != mc.id {
+		return nil
+	}
 	// Ask again: the survey may have seen a session that has been deleted since.
-	found, err := m.options.Tmux.Adopt(ctx, id)
+	found, err := client.Adopt(ctx, id)
 	if err != nil {
 		return nil
 	}
-	name, tag := found.Tags()
-	var kept note
-	_ = json.Unmarshal(tag, &kept) // without its note, it is still a terminal that the owner can use
 	s := m.newSession(record{
-		origin: kept.origin, ID: id, Host: m.options.Host.ID(), Name: oneLine(name, api.MaxNameRunes),
+		origin: kept.origin, ID: id, Host: mc.id, Name: oneLine(name, api.MaxNameRunes),
 		ActiveAt: kept.CreatedAt, Conversation: kept.Conversation,
 	})
 	s.tmux, s.saved = found, record{}

@@ -40,7 +40,7 @@ func (s *Session) Change(ctx context.Context, change api.SessionChange) (err err
 	before := s.record
 	if change.Name != nil {
 		if s.tmux != nil {
-			if err := s.tmux.SetName(ctx, name); err != nil && !errors.Is(err, tmux.ErrGone) {
+			if err := s.tmux.SetName(ctx, name); err != nil && !errors.Is(err, tmux.ErrGone) && !unreachable(err) {
 				return err
 			}
 		}
@@ -65,6 +65,8 @@ func (s *Session) Screen(ctx context.Context) (text string, err error) {
 	if session, err := s.live(); err == nil {
 		text, err = session.Output(ctx, 0)
 		return tidyOutput(text), explain(err)
+	} else if unreachable(err) {
+		return "", err
 	}
 	err = s.m.options.DB.View(func(tx *bbolt.Tx) error {
 		text, _, err = screenTable.Get(tx, s.id)
@@ -94,17 +96,21 @@ func (s *Session) lastScreenLocked() string {
 	return tidyOutput(text.String())
 }
 
-// Stop ends the agent, and keeps its card, its chat and its last screen.
+// Stop ends the agent, and keeps its card, its chat and its last screen. If its host is out of reach, that is done later.
 func (s *Session) Stop(ctx context.Context) error {
 	s.life.Lock()
 	defer s.life.Unlock()
-	return s.stop(ctx)
+	return s.postpone(api.PendingStop, s.stop(ctx))
 }
 
 // stop is Stop for a caller that holds life.
 func (s *Session) stop(ctx context.Context) error {
 	ctx = context.WithoutCancel(ctx)
 	s.mu.Lock()
+	if err := s.outage; err != nil && (s.record.Exit == nil || s.tmux != nil) {
+		s.mu.Unlock()
+		return err
+	}
 	session := s.tmux
 	s.stopping = true
 	s.mu.Unlock()
@@ -123,7 +129,10 @@ func (s *Session) stop(ctx context.Context) error {
 	}
 	s.tmux = nil
 	s.exitLocked(ctx, api.Exit{Reason: api.ExitStopped}, output)
-	if exit := *s.record.Exit; exit.Interrupted {
+	if exit := *s.record.Exit; exit.Interrupted || s.record.Pending == api.PendingStop {
+		if s.record.Pending == api.PendingStop {
+			s.record.Pending = ""
+		}
 		// The owner has said that it is not to run, so resuming all leaves it alone.
 		exit.Interrupted = false
 		s.record.Exit = &exit
@@ -134,15 +143,21 @@ func (s *Session) stop(ctx context.Context) error {
 }
 
 // Delete ends the agent and forgets the session. The folder and the agent's own log are left alone.
+// If its host is out of reach, the session stays until that is back, or is taken out of hosts.json.
 func (s *Session) Delete(ctx context.Context) error {
 	s.life.Lock()
 	defer s.life.Unlock()
-	if err := s.stop(ctx); err != nil {
-		return err
+	s.runKillCommand(ctx)
+	err := s.stop(ctx)
+	if err == nil {
+		err = s.removeUploads(ctx)
+	}
+	if err != nil && s.machine.way.Load().listed {
+		return s.postpone(api.PendingDelete, err)
 	}
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	err := s.m.options.DB.Update(func(tx *bbolt.Tx) error {
+	err = s.m.options.DB.Update(func(tx *bbolt.Tx) error {
 		return errors.Join(sessionTable.Delete(tx, s.id), screenTable.Delete(tx, s.id), deliveryTable.Clear(tx, s.key("")))
 	})
 	if err != nil {

@@ -26,6 +26,8 @@ type logState struct {
 	replaying   bool
 	toolEndedAt time.Time
 	lastPrompt  string
+	// searchedAt and matchedAt pace the searches that cost a remote host several round trips.
+	searchedAt, matchedAt time.Time
 }
 
 // followLogLocked binds the session to the conversation that the agent names, if it names one, and reads what is new.
@@ -50,7 +52,15 @@ func (s *Session) bindLogLocked(ctx context.Context, conversation string) error 
 	if search.Conversation != conversation {
 		search = agent.Search{Conversation: conversation}
 	}
+	if s.machine.remote() && search.Found != "" && time.Since(s.log.searchedAt) < slowTick {
+		return nil
+	}
+	s.log.searchedAt = time.Now()
 	path := s.logger.Locate(ctx, s.host(), search)
+	if err := s.machine.host().Err(); err != nil {
+		// Not finding the log then says nothing about it.
+		return err
+	}
 	if search.Repeated && path == search.Found {
 		return nil
 	}
@@ -115,6 +125,7 @@ func (s *Session) readLogLocked(ctx context.Context) error {
 	var changed []*delivery
 	s.record.LogCursor, err = transcript.Scan(source, s.record.LogCursor, func(line []byte) {
 		record := s.logger.Decode(line)
+		record.Time = s.machine.host().LocalTime(record.Time)
 		changed = append(changed, s.receiveLocked(record)...)
 		s.noteRecordLocked(record)
 	})

@@ -10,6 +10,7 @@ import (
 	"slices"
 	"strings"
 	"sync"
+	"time"
 
 	"go.etcd.io/bbolt"
 
@@ -17,6 +18,7 @@ import (
 	"github.com/agentdeck/agentdeck/hosts"
 	"github.com/agentdeck/agentdeck/internal/agent"
 	"github.com/agentdeck/agentdeck/internal/api"
+	"github.com/agentdeck/agentdeck/internal/catalog"
 	"github.com/agentdeck/agentdeck/tmux"
 )
 
@@ -26,6 +28,11 @@ type Options struct {
 	DataDir string
 	Host    *hosts.Host
 	Tmux    *tmux.Client
+	// TmuxSocket names the tmux server on remote hosts.
+	TmuxSocket string
+	Catalog    *catalog.Catalog
+	// MaxSessions caps the sessions that run at once, unless it is 0.
+	MaxSessions int
 	// Adapters are offered in this order. The last also reads the screens of sessions whose own agent is unknown.
 	Adapters []agent.Adapter
 	// Bus gets a session's id whenever it changes or is deleted.
@@ -37,22 +44,27 @@ type Options struct {
 type Manager struct {
 	options  Options
 	presence presence
-	// hurry and chores wake Run: for a look at tmux, and for sessions that have input to deliver.
-	hurry, chores chan struct{}
-	// claiming is held from finding that no session has a conversation until one does. Take it before any session's locks.
-	claiming sync.Mutex
+	// chores wakes Run, for sessions that have input to deliver and machines that have no watcher.
+	chores chan struct{}
+	// reading orders the readings of the catalog. Take it before mu.
+	reading sync.Mutex
+	// retiring is the links that are being closed because their entries have changed.
+	retiring sync.WaitGroup
 
 	mu       sync.Mutex
 	sessions map[string]*Session
 	// creating holds the ids that Create will add, so that the watcher doesn't adopt them first.
 	creating map[string]bool
+	machines map[string]*machine
+	// starting counts the sessions that have a place under the cap, and may not be running yet.
+	starting int
 }
 
-// Load reads the stored sessions and squares them with tmux. It starts nothing.
+// Load reads the stored sessions and squares this computer's with tmux. It starts nothing.
 func Load(ctx context.Context, options Options) (*Manager, error) {
 	m := &Manager{
-		options: options, hurry: make(chan struct{}, 1), chores: make(chan struct{}, 1),
-		sessions: map[string]*Session{}, creating: map[string]bool{},
+		options: options, chores: make(chan struct{}, 1),
+		sessions: map[string]*Session{}, creating: map[string]bool{}, machines: map[string]*machine{},
 	}
 	err := options.DB.View(func(tx *bbolt.Tx) error {
 		return sessionTable.Each(tx, "", func(id string, stored record) error {
@@ -63,18 +75,27 @@ func Load(ctx context.Context, options Options) (*Manager, error) {
 	if err != nil {
 		return nil, err
 	}
+	m.readCatalog()
 	for _, s := range m.sessions {
+		if s.machine.remote() {
+			s.outage = s.machine.explain(s.machine.host().Err())
+		}
 		s.publishLocked()
 	}
-	_, err = m.tick(ctx)
+	_, err = m.machine(api.LocalHost).tick(ctx)
 	return m, err
 }
 
 // Run watches the sessions and delivers their input until ctx ends. The agents go on.
 func (m *Manager) Run(ctx context.Context) error {
 	var workers sync.WaitGroup
-	workers.Go(func() { m.watch(ctx) })
+	workers.Go(func() { m.watchCatalog(ctx) })
 	for {
+		for _, mc := range m.allMachines() {
+			if mc.watched.CompareAndSwap(false, true) {
+				workers.Go(func() { mc.watch(ctx) })
+			}
+		}
 		select {
 		case <-m.chores:
 			for _, s := range m.all() {
@@ -83,9 +104,36 @@ func (m *Manager) Run(ctx context.Context) error {
 				}
 			}
 		case <-ctx.Done():
-			workers.Wait()
-			m.flush()
+			m.shutDown(&workers)
 			return nil
+		}
+	}
+}
+
+// shutDown gives a message that is being typed on a remote host a moment to finish, but doesn't wait for one that hangs.
+func (m *Manager) shutDown(workers *sync.WaitGroup) {
+	const grace = 3 * time.Second
+	disconnect := sync.OnceFunc(func() {
+		for _, mc := range m.allMachines() {
+			mc.host().Disconnect()
+		}
+	})
+	impatience := time.AfterFunc(grace, disconnect)
+	defer impatience.Stop()
+	workers.Wait()
+	disconnect()
+	m.retiring.Wait()
+	for _, mc := range m.allMachines() {
+		mc.flush()
+	}
+}
+
+// watchCatalog notices an edit of the two files while nobody is asking.
+func (m *Manager) watchCatalog(ctx context.Context) {
+	for known := m.Mistakes(); pause(ctx, slowTick) == nil; {
+		if mistakes := m.Mistakes(); !slices.Equal(mistakes, known) {
+			known = mistakes
+			m.options.Bus.Publish(events.Status)
 		}
 	}
 }

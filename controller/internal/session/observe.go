@@ -49,12 +49,13 @@ func (s *Session) look(ctx context.Context) (sight, error) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	s.observeLocked(ctx, capture, began)
-	return s.sight, nil
+	// A reading that the link cut short is not one to type by.
+	return s.sight, s.machine.host().Err()
 }
 
 // lookUntil looks until done is satisfied or patience runs out, and returns the last sight either way.
 func (s *Session) lookUntil(ctx context.Context, patience time.Duration, done func(sight) bool) (seen sight, ok bool, err error) {
-	defer signal(s.m.hurry)
+	defer signal(s.machine.hurry)
 	for deadline := time.Now().Add(patience); ; {
 		if seen, err = s.look(ctx); err != nil {
 			return seen, false, err
@@ -92,7 +93,7 @@ func (s *Session) observeLocked(ctx context.Context, capture tmux.Capture, at ti
 	if s.logger == nil {
 		s.previewScreenLocked()
 	}
-	s.followLogLocked(ctx, now.reading.Conversation)
+	s.followLogLocked(ctx, s.matchByTimeLocked(ctx))
 	s.recogniseLogLocked(ctx)
 	if title := oneLine(now.reading.Title, api.MaxNameRunes); title != "" {
 		s.record.Title = title

@@ -16,7 +16,8 @@ type presence struct {
 
 // Viewer is one open page.
 type Viewer struct {
-	m *Manager
+	m       *Manager
+	marking sync.WaitGroup
 	// Both are guarded by presence.mu.
 	sessions []string
 	until    time.Time
@@ -43,18 +44,29 @@ func (v *Viewer) View(ids []string) {
 	v.m.presence.mu.Unlock()
 	for _, id := range ids {
 		if s := v.m.Get(id); s != nil {
-			s.mu.Lock()
-			if s.record.Unseen = false; !slices.Contains(before, id) {
-				s.touchLocked()
+			opened := !slices.Contains(before, id)
+			if s.machine.remote() {
+				// A host that hangs holds its sessions' locks, and the page has other sessions to ask about.
+				v.marking.Go(func() { s.markSeen(opened) })
+			} else {
+				s.markSeen(opened)
 			}
-			s.publishLocked()
-			s.mu.Unlock()
 		}
 	}
 }
 
+func (s *Session) markSeen(opened bool) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	if s.record.Unseen = false; opened {
+		s.touchLocked()
+	}
+	s.publishLocked()
+}
+
 // Close removes the page.
 func (v *Viewer) Close() {
+	defer v.marking.Wait()
 	v.m.presence.mu.Lock()
 	defer v.m.presence.mu.Unlock()
 	delete(v.m.presence.viewers, v)

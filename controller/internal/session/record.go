@@ -20,7 +20,10 @@ const (
 
 // origin is how the agent was last started. tmux keeps a copy, from which a lost record is rebuilt.
 type origin struct {
-	Agent     string    `json:"agent"`
+	Agent string `json:"agent"`
+	// Kind is the built-in agent behind a profile or a host's agent, or plainKind.
+	Kind      string    `json:"kind,omitempty"`
+	Profile   bool      `json:"profile,omitempty"`
 	Cwd       string    `json:"cwd"`
 	CreatedAt time.Time `json:"createdAt"`
 	TokenHash string    `json:"tokenHash"`
@@ -48,9 +51,14 @@ type record struct {
 	Exit        *api.Exit  `json:"exit,omitempty"`
 	Archived    bool       `json:"archived,omitempty"`
 	Limit       *api.Limit `json:"limit,omitempty"`
+	// Pending is an ending that waits for the host.
+	Pending api.Pending `json:"pending,omitempty"`
+	// Uploaded is true once a remote host may have attachments.
+	Uploaded bool `json:"uploaded,omitempty"`
 
-	Conversation string `json:"conversation,omitempty"`
-	LogPath      string `json:"logPath,omitempty"`
+	Conversation  string `json:"conversation,omitempty"`
+	MatchedByTime bool   `json:"matchedByTime,omitempty"`
+	LogPath       string `json:"logPath,omitempty"`
 	// LogCursor is how far the log has been searched for receipts. It is stored together with what they settled.
 	LogCursor int64 `json:"logCursor,omitempty"`
 	// Deliveries counts the messages ever queued.
@@ -103,8 +111,8 @@ func (s *Session) rememberScreenLocked(screen string, changed ...*delivery) {
 func (s *Session) key(id string) string { return s.id + "/" + id }
 
 // flush saves the small changes, such as a preview, that were not worth a disk write each.
-func (m *Manager) flush() {
-	for _, s := range m.all() {
+func (mc *machine) flush() {
+	for _, s := range mc.sessions() {
 		s.mu.Lock()
 		if screen := s.lastScreenLocked(); s.record.Exit == nil && screen != s.savedScreen {
 			s.rememberScreenLocked(screen)

@@ -20,6 +20,7 @@ import (
 // Session is one agent in tmux, or what is left of one that has exited.
 type Session struct {
 	m       *Manager
+	machine *machine
 	id      string
 	home    string
 	adapter agent.Adapter
@@ -46,6 +47,8 @@ type Session struct {
 	since time.Time
 	// stopping keeps the watcher away while the tmux session is being ended or replaced.
 	stopping, deleted bool
+	// outage is why the host is out of reach, from a failure until a survey finds the session again.
+	outage error
 	// deadSince is when the pane was first seen dead with no exit status.
 	deadSince time.Time
 	sight     sight
@@ -56,10 +59,10 @@ type Session struct {
 }
 
 func (m *Manager) newSession(stored record) *Session {
-	adapter, _ := m.adapter(stored.Agent)
+	adapter := m.adapterOfKind(cmp.Or(stored.Kind, stored.Agent))
 	logger, _ := adapter.(agent.Logger)
 	return &Session{
-		m: m, id: stored.ID, home: stored.Home, adapter: adapter, info: adapter.Info(), logger: logger,
+		m: m, machine: m.machine(stored.Host), id: stored.ID, home: stored.Home, adapter: adapter, info: adapter.Info(), logger: logger,
 		record: stored, saved: stored, since: time.Now(),
 		sight: sight{reading: agent.Reading{State: api.StateStarting}},
 	}
@@ -69,7 +72,7 @@ func (m *Manager) newSession(stored record) *Session {
 func (s *Session) ID() string { return s.id }
 
 // host returns the machine as the agent sees it.
-func (s *Session) host() *hosts.Host { return s.info.AtHome(s.m.options.Host, s.home) }
+func (s *Session) host() *hosts.Host { return s.info.AtHome(s.machine.host(), s.home) }
 
 // View returns the session as the API shows it.
 func (s *Session) View() api.Session { return *s.view.Load() }
@@ -81,7 +84,7 @@ func (s *Session) publishLocked() {
 		ID: s.id, Name: cmp.Or(r.Name, r.Title, r.FirstPrompt, oneLine(path.Base(r.Cwd), api.MaxNameRunes)),
 		Agent: r.Agent, Host: r.Host, Cwd: r.Cwd, Tmux: tmux.SessionName(s.id), State: api.StateExited,
 		Chat: s.logger != nil, Preview: r.Preview, Unseen: r.Unseen, Muted: r.Muted, Exit: r.Exit,
-		Archived: r.Archived, Limit: r.Limit, CreatedAt: r.CreatedAt, ActiveAt: r.ActiveAt,
+		Archived: r.Archived, Limit: r.Limit, MatchedByTime: r.MatchedByTime, CreatedAt: r.CreatedAt, ActiveAt: r.ActiveAt,
 	}
 	s.publishClaimLocked()
 	for _, d := range s.queue {
@@ -89,7 +92,10 @@ func (s *Session) publishLocked() {
 			view.Queued++
 		}
 	}
-	if r.Exit == nil {
+	if view.Outage = s.outageLocked(); view.Outage != nil {
+		// A prompt that can't be checked against the screen must not be answered.
+		view.State, view.PID, view.Exit = api.StateReconnecting, s.sight.pane.PID, nil
+	} else if r.Exit == nil {
 		view.State, view.Prompt = s.stateLocked()
 		view.PID = s.sight.pane.PID
 		if reading := s.sight.reading; s.inFlightLocked() == nil && (view.Queued > 0 || reading.Dialog != nil) {
@@ -116,6 +122,9 @@ var errExited = api.Errorf(api.CodeExited, "This session has ended; resume it to
 func (s *Session) live() (*tmux.Session, error) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
+	if s.record.Exit == nil && s.outage != nil {
+		return nil, s.outage
+	}
 	if s.record.Exit != nil || s.tmux == nil {
 		return nil, errExited
 	}

@@ -22,7 +22,7 @@ func (s *Session) TerminalStatus() tmux.Status {
 func (s *Session) SelectWindow(ctx context.Context, index int) error {
 	s.hands.Lock()
 	defer s.hands.Unlock()
-	defer signal(s.m.hurry)
+	defer signal(s.machine.hurry)
 	session, err := s.live()
 	if err != nil {
 		return err
@@ -32,7 +32,7 @@ func (s *Session) SelectWindow(ctx context.Context, index int) error {
 
 // Typed notes keys from a viewer. It never waits, since it is on the path of every keystroke.
 func (s *Session) Typed() {
-	signal(s.m.hurry)
+	signal(s.machine.hurry)
 	const pace = 5 * time.Second
 	if time.Since(s.View().ActiveAt) > pace && s.mu.TryLock() {
 		defer s.mu.Unlock()

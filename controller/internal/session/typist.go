@@ -33,7 +33,7 @@ type attempt struct {
 func (s *Session) typing(d *delivery) agent.Typing {
 	input := agent.Input{Text: d.Label + d.Text}
 	for _, attachment := range d.Attachments {
-		input.Files = append(input.Files, s.attachmentPath(attachment))
+		input.Files = append(input.Files, s.attachmentOnHost(attachment))
 	}
 	return s.adapter.Compose(input)
 }
@@ -58,6 +58,9 @@ func (s *Session) choreLocked() chore {
 	reading := s.sight.reading
 	with := func(d *delivery, step func(context.Context, *tmux.Session, *delivery, sight) error) chore {
 		return func(ctx context.Context, session *tmux.Session, seen sight) error { return step(ctx, session, d, seen) }
+	}
+	if s.outage != nil || s.record.Pending != "" {
+		return nil
 	}
 	if d := s.inFlightLocked(); d != nil {
 		if s.accepts(reading) && s.holds(reading, d) {
@@ -87,9 +90,14 @@ func (s *Session) holds(reading agent.Reading, d *delivery) bool {
 // deliver does chores until there are none. At most one runs for a session.
 func (s *Session) deliver(ctx context.Context) {
 	for s.hasChores.Swap(false) && ctx.Err() == nil {
-		if err := s.doChore(ctx); err != nil && !errors.Is(explain(err), errExited) && ctx.Err() == nil {
+		if err := s.doChore(ctx); err != nil && !errors.Is(explain(err), errExited) && !unreachable(err) && ctx.Err() == nil {
 			s.m.options.Log.Warn("typing into a session failed", "session", s.id, "error", err)
 			_ = pause(ctx, time.Second)
+		} else if unreachable(err) {
+			// The link may be back before the watcher has missed it, and the queue must still be looked at again.
+			s.mu.Lock()
+			s.loseLocked(err)
+			s.mu.Unlock()
 		}
 	}
 	s.delivering.Store(false)

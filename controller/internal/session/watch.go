@@ -2,8 +2,10 @@ package session
 
 import (
 	"context"
+	"errors"
 	"time"
 
+	"github.com/agentdeck/agentdeck/hosts"
 	"github.com/agentdeck/agentdeck/internal/api"
 	"github.com/agentdeck/agentdeck/tmux"
 )
@@ -17,27 +19,50 @@ const (
 	afterglow = 2 * time.Second
 )
 
-// watch looks at tmux often while something is happening, and seldom while all rest.
-func (m *Manager) watch(ctx context.Context) {
+// watch looks at the machine's tmux often while something is happening, and seldom while all rest.
+func (mc *machine) watch(ctx context.Context) {
 	var failing bool
+	var retry time.Duration
 	for flushed := time.Now(); ctx.Err() == nil; {
-		busy, err := m.tick(ctx)
-		if err != nil && !failing && ctx.Err() == nil {
-			m.options.Log.Warn("tmux did not answer; sessions keep their last state", "error", err)
+		var busy bool
+		var err error
+		if mc.wanted() {
+			busy, err = mc.tick(ctx)
+		} else {
+			mc.host().Disconnect()
 		}
-		failing = err != nil
-		if time.Since(flushed) > flushEvery {
-			m.flush()
+		if err != nil && !failing && ctx.Err() == nil {
+			mc.logFailure(err)
+		}
+		if failing = err != nil; time.Since(flushed) > flushEvery {
+			mc.flush()
 			flushed = time.Now()
+		}
+		if unreachable(err) && ctx.Err() == nil {
+			retry = nextRetry(retry, err)
+			mc.sitOut(ctx, err, retry)
+			continue
+		}
+		if retry = 0; err == nil && mc.remote() {
+			mc.finishPending(ctx)
 		}
 		if pause(ctx, fastTick) != nil || busy {
 			continue
 		}
 		select {
 		case <-time.After(slowTick - fastTick):
-		case <-m.hurry:
+		case <-mc.hurry:
+		case <-mc.wake:
 		case <-ctx.Done():
 		}
+	}
+}
+
+func (mc *machine) logFailure(err error) {
+	if down, ok := errors.AsType[*hosts.UnreachableError](err); ok {
+		mc.m.options.Log.Warn("a host can't be reached", "host", mc.id, "reason", down.Reason, "ssh", down.Detail)
+	} else {
+		mc.m.options.Log.Warn("tmux did not answer; sessions keep their last state", "host", mc.id, "error", err)
 	}
 }
 
@@ -51,9 +76,19 @@ func pause(ctx context.Context, duration time.Duration) error {
 }
 
 // tick surveys every pane with one call to tmux, and reads those that moved with one more.
-func (m *Manager) tick(ctx context.Context) (busy bool, err error) {
+func (mc *machine) tick(ctx context.Context) (busy bool, err error) {
+	mc.ticking.Lock()
+	defer mc.ticking.Unlock()
+	// A link that has dropped since the last tick is shown as such before the wait for a new one.
+	if err := mc.host().Err(); err != nil {
+		mc.lose(err)
+	}
+	client, err := mc.connect(ctx)
+	if err != nil {
+		return false, err
+	}
 	began := time.Now()
-	statuses, err := m.options.Tmux.Survey(ctx)
+	statuses, err := client.Survey(ctx)
 	if err != nil {
 		return false, err
 	}
@@ -61,14 +96,14 @@ func (m *Manager) tick(ctx context.Context) (busy bool, err error) {
 	moved := map[*tmux.Session]*Session{}
 	var toRead []*tmux.Session
 	for _, status := range statuses {
-		if s := m.sessionOf(ctx, status); s != nil {
+		if s := mc.sessionOf(ctx, client, status); s != nil {
 			present[s] = true
 			if s.surveyed(ctx, status, began) {
 				moved[status.Session], toRead = s, append(toRead, status.Session)
 			}
 		}
 	}
-	for _, s := range m.all() {
+	for _, s := range mc.sessions() {
 		if !present[s] {
 			s.missed(ctx, began)
 		}
@@ -77,7 +112,7 @@ func (m *Manager) tick(ctx context.Context) (busy bool, err error) {
 		return false, nil
 	}
 	began = time.Now()
-	captures, err := m.options.Tmux.Capture(ctx, toRead...)
+	captures, err := client.Capture(ctx, toRead...)
 	for session, capture := range captures {
 		s := moved[session]
 		s.mu.Lock()
@@ -88,13 +123,17 @@ func (m *Manager) tick(ctx context.Context) (busy bool, err error) {
 	return busy, err
 }
 
-func (m *Manager) sessionOf(ctx context.Context, status tmux.Status) *Session {
-	id := status.Session.ID()
+func (mc *machine) sessionOf(ctx context.Context, client *tmux.Client, status tmux.Status) *Session {
+	m, id := mc.m, status.Session.ID()
 	m.mu.Lock()
 	s, creating := m.sessions[id], m.creating[id]
 	m.mu.Unlock()
 	if s == nil && !creating {
-		return m.adopt(ctx, id)
+		return mc.adopt(ctx, client, status.Session)
+	}
+	if s != nil && s.machine != mc {
+		// Two entries lead to the same computer.
+		return nil
 	}
 	return s
 }
@@ -109,6 +148,7 @@ func (s *Session) surveyed(ctx context.Context, status tmux.Status, began time.T
 	}
 	s.status.Store(&status)
 	s.tmux = status.Session
+	regained := s.regainLocked()
 	running := status.Pane != nil && !status.Pane.Dead
 	if exit := s.record.Exit; exit != nil && exit.Reason == api.ExitVanished && running {
 		// It was only out of reach, as when the daemon ran with another socket.
@@ -128,7 +168,7 @@ func (s *Session) surveyed(ctx context.Context, status tmux.Status, began time.T
 	if status.Shrunk {
 		_ = status.Session.Rest(ctx) // likewise
 	}
-	return !running || *status.Pane != s.sight.pane || s.sight.at.Sub(status.Pane.Activity) < afterglow || s.unsettledLocked()
+	return regained || !running || *status.Pane != s.sight.pane || s.sight.at.Sub(status.Pane.Activity) < afterglow || s.unsettledLocked()
 }
 
 // missed notes that a survey that began at this time did not find the session.
@@ -136,7 +176,7 @@ func (s *Session) missed(ctx context.Context, began time.Time) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	if !s.stopping && s.since.Before(began) {
-		s.tmux = nil
+		s.tmux, s.outage = nil, nil
 		s.exitLocked(ctx, api.Exit{Reason: api.ExitVanished, Interrupted: true}, "")
 	}
 }

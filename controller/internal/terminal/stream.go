@@ -56,10 +56,7 @@ type stream struct {
 func Serve(ctx context.Context, s *session.Session, viewer Viewer, inputs <-chan Input, cols, rows int) error {
 	t := &stream{session: s, viewer: viewer, cols: cols, rows: rows, stale: true}
 	defer t.detach()
-	var err error
-	if t.tmux, err = s.Terminal(); err == nil {
-		err = t.run(ctx, inputs)
-	}
+	err := t.outlast(ctx, inputs)
 	var refusal *api.Error
 	if errors.Is(err, tmux.ErrGone) || errors.As(err, &refusal) && refusal.Code == api.CodeExited {
 		return viewer.SendEvent(api.TerminalEvent{Type: api.TerminalEnded})

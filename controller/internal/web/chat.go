@@ -66,7 +66,7 @@ func cancelMessage(c echo.Context, s *session.Session) error {
 }
 
 func storeAttachment(c echo.Context, s *session.Session) error {
-	attachment, err := s.Attach(c.QueryParam("name"), c.Request().Body)
+	attachment, err := s.Attach(c.Request().Context(), c.QueryParam("name"), c.Request().Body)
 	if err != nil {
 		return err
 	}

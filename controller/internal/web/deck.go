@@ -1,6 +1,7 @@
 package web
 
 import (
+	"context"
 	"log/slog"
 	"net/http"
 	"slices"
@@ -15,9 +16,11 @@ import (
 // Deck is the part of the API that is about sessions.
 type Deck struct {
 	Sessions *session.Manager
-	Bus      *events.Bus
-	Status   func() api.Status
-	Log      *slog.Logger
+	// Create is Sessions.Create, with worktrees.
+	Create func(ctx context.Context, request api.NewSession, from string) (*session.Session, error)
+	Bus    *events.Bus
+	Status func() api.Status
+	Log    *slog.Logger
 }
 
 func (d Deck) routes() []route {
@@ -64,6 +67,6 @@ func (d Deck) choices(c echo.Context) error {
 }
 
 func (d Deck) folders(c echo.Context) error {
-	folders, err := d.Sessions.Folders(c.Request().Context(), c.QueryParam("path"))
+	folders, err := d.Sessions.Folders(c.Request().Context(), c.QueryParam("host"), c.QueryParam("path"))
 	return respond(c, folders, err)
 }

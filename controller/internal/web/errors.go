@@ -12,6 +12,7 @@ import (
 
 	"github.com/agentdeck/agentdeck/auth"
 	"github.com/agentdeck/agentdeck/controller/internal/audit"
+	"github.com/agentdeck/agentdeck/hosts"
 	"github.com/agentdeck/agentdeck/internal/api"
 )
 
@@ -48,12 +49,15 @@ func explain(err error) *api.Error {
 		known     *api.Error
 		tooLarge  *http.MaxBytesError
 		throttled *auth.ThrottledError
+		down      *hosts.UnreachableError
 	)
 	switch {
 	case errors.As(err, &tooLarge):
 		return sentence(api.CodeTooLarge, "the request is larger than its limit of "+strconv.FormatInt(tooLarge.Limit, 10)+" bytes")
 	case errors.As(err, &known):
 		return known
+	case errors.As(err, &down):
+		return sentence(api.CodeUnavailable, "the session's host can't be reached: "+down.Reason)
 	case errors.Is(err, echo.ErrNotFound), errors.Is(err, echo.ErrMethodNotAllowed):
 		return sentence(api.CodeNotFound, "there is no such route")
 	case errors.As(err, &throttled):

@@ -22,7 +22,8 @@ type eventStream struct {
 	socket *socket
 	viewer *session.Viewer
 	// followed holds, for each chat, a function that stops it and waits. Only the reading goroutine uses it.
-	followed map[string]func()
+	followed  map[string]func()
+	followers sync.WaitGroup
 }
 
 func (d Deck) events(c echo.Context) error {
@@ -52,6 +53,7 @@ func (d Deck) events(c echo.Context) error {
 		stream.unfollow(id)
 	}
 	pusher.Wait()
+	stream.followers.Wait()
 	return nil
 }
 
@@ -68,6 +70,8 @@ func (e *eventStream) push(ctx context.Context, changes *events.Subscription) {
 			event := api.Event{Type: api.EventRemoved, ID: string(topic)}
 			if topic == events.Status {
 				event = api.Event{Type: api.EventStatus, Status: new(e.Status())}
+			} else if !topic.IsSession() {
+				event.Type = api.EventChanged
 			} else if s := e.Sessions.Get(string(topic)); s != nil {
 				event = api.Event{Type: api.EventSession, Session: new(s.View())}
 			}
@@ -102,13 +106,20 @@ func (e *eventStream) follow(ctx context.Context, request api.EventRequest) erro
 		return errors.New("too many chats")
 	}
 	ctx, cancel := context.WithCancel(ctx)
-	var follower sync.WaitGroup
+	// Unfollowing ends the sending, but doesn't wait for the follower, whose host may hang.
+	var sending sync.Mutex
 	e.followed[s.ID()] = func() {
+		sending.Lock()
+		defer sending.Unlock()
 		cancel()
-		follower.Wait()
 	}
-	follower.Go(func() {
+	e.followers.Go(func() {
 		err := s.Follow(ctx, request.Log, request.Cursor, func(chat api.Chat) error {
+			sending.Lock()
+			defer sending.Unlock()
+			if err := ctx.Err(); err != nil {
+				return err
+			}
 			return e.send(api.Event{Type: api.EventChat, Chat: &chat})
 		})
 		if ctx.Err() == nil && !errors.Is(err, errPeerGone) {

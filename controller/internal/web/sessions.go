@@ -17,7 +17,7 @@ func (d Deck) sessionRoutes() []route {
 		{method: http.MethodPost, path: "/sessions", access: ownerOrSession, handler: d.createSession},
 		{method: http.MethodGet, path: one, access: ownerOrSession, handler: d.withSession(showSession)},
 		{method: http.MethodPatch, path: one, handler: d.withSession(changeSession)},
-		{method: http.MethodDelete, path: one, handler: d.withSession(deleteSession)},
+		{method: http.MethodDelete, path: one, handler: d.withSession(d.deleteSession)},
 		{method: http.MethodPost, path: one + "/stop", handler: d.withSession(stopSession)},
 		{method: http.MethodPost, path: one + "/resume", handler: d.withSession(resumeSession)},
 		{method: http.MethodPost, path: "/resume", handler: d.resumeAll},
@@ -37,7 +37,7 @@ func (d Deck) createSession(c echo.Context) error {
 	if err := bind(c, &request); err != nil {
 		return err
 	}
-	s, err := d.Sessions.Create(c.Request().Context(), request, callerOf(c).session)
+	s, err := d.Create(c.Request().Context(), request, callerOf(c).session)
 	if err != nil {
 		return err
 	}
@@ -64,11 +64,14 @@ func changeSession(c echo.Context, s *session.Session) error {
 	return showSession(c, s)
 }
 
-func deleteSession(c echo.Context, s *session.Session) error {
+func (d Deck) deleteSession(c echo.Context, s *session.Session) error {
 	if err := s.Delete(c.Request().Context()); err != nil {
 		return err
 	}
 	record(c, audit.SessionDeleted, s.ID())
+	if view := s.View(); view.Outage != nil && d.Sessions.Get(s.ID()) != nil {
+		return c.JSON(http.StatusAccepted, view)
+	}
 	return c.NoContent(http.StatusNoContent)
 }
 

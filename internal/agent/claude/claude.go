@@ -64,22 +64,23 @@ type manifest struct {
 
 // readManifest returns the process's manifest, which doesn't exist during the dialogs at start.
 func readManifest(ctx context.Context, host *hosts.Host, process agent.Process) (manifest, bool) {
-	read := func(file string) (m manifest, ok bool) {
-		content, err := host.ReadHead(ctx, file, 64<<10)
+	const maxManifest = 64 << 10
+	parse := func(content []byte) (m manifest, ok bool) {
 		// A killed process leaves its manifest behind, and its pid can come round again.
-		ok = err == nil && json.Unmarshal(content, &m) == nil && uuid.Validate(m.SessionID) == nil &&
-			(strings.HasPrefix(m.Tmux, process.Tmux+":") || m.Tmux == "" && m.StartedAt >= process.Started.UnixMilli())
+		ok = json.Unmarshal(content, &m) == nil && uuid.Validate(m.SessionID) == nil &&
+			(strings.HasPrefix(m.Tmux, process.Tmux+":") || m.Tmux == "" && m.StartedAt >= host.HostTime(process.Started).UnixMilli())
 		return m, ok
 	}
 	dir := path.Join(configDir(host), "sessions")
-	if m, ok := read(path.Join(dir, strconv.Itoa(process.PID)+".json")); ok {
+	own, _ := host.ReadHead(ctx, path.Join(dir, strconv.Itoa(process.PID)+".json"), maxManifest)
+	if m, ok := parse(own); ok {
 		return m, true
 	}
 	// Under a wrapper script the pid differs. Any later Claude in this tmux session is the agent's child or the owner's own.
-	files, _ := host.Glob(ctx, dir, "*.json")
+	all, _ := host.ReadTexts(ctx, dir, "*.json", maxManifest)
 	var ours []manifest
-	for _, file := range files {
-		if m, ok := read(file); ok && m.Tmux != "" && m.Kind == "interactive" {
+	for _, content := range all {
+		if m, ok := parse(content); ok && m.Tmux != "" && m.Kind == "interactive" {
 			ours = append(ours, m)
 		}
 	}

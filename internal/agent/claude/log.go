@@ -56,7 +56,7 @@ func (Adapter) Decode(line []byte) agent.Record {
 	if f["isSidechain"].Bool() {
 		return agent.Record{}
 	}
-	record := agent.Record{Time: f["timestamp"].Time()}
+	record := agent.Record{Time: f["timestamp"].Time(), Cwd: f["cwd"].Str}
 	record.ID = f["uuid"].Str
 	switch f["type"].Str {
 	case "user":
@@ -68,6 +68,10 @@ func (Adapter) Decode(line []byte) agent.Record {
 		if queued := f["attachment"]; queued.Get("type").Str == "queued_command" {
 			showSaid(&record, queued.Get("origin.kind").Str, agent.JoinText(queued.Get("prompt")))
 		}
+	case "ai-title":
+		record.Title = f["aiTitle"].Str
+	case "custom-title":
+		record.Title, record.Renamed = f["customTitle"].Str, true
 	case "queue-operation":
 		if f["operation"].Str == "enqueue" {
 			record.Enqueued = unwrapPastes(agent.JoinText(f["content"]))

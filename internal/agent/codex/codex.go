@@ -39,9 +39,9 @@ func (a Adapter) Info() agent.Info {
 // Launch implements agent.Adapter.
 func (Adapter) Launch(ctx context.Context, host *hosts.Host, request agent.LaunchRequest) agent.Launch {
 	argv := []string{request.Program}
-	if match := rolloutName.FindStringSubmatch(path.Base(request.Log)); match != nil {
+	if thread, _ := splitName(request.Log); thread != "" {
 		// The session may know only the start of the id, and the file's name has all of it.
-		argv = append(argv, "resume", match[1])
+		argv = append(argv, "resume", thread)
 	} else if request.Pick {
 		argv = append(argv, "resume")
 	}

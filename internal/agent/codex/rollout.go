@@ -2,7 +2,6 @@ package codex
 
 import (
 	"bytes"
-	"cmp"
 	"context"
 	"io"
 	"path"
@@ -22,8 +21,6 @@ import (
 var (
 	threadID    = regexp.MustCompile(`^[0-9a-f-]{24,36}$`)
 	rolloutPath = regexp.MustCompile(`^(.*)/(?:sessions/\d+/\d+/\d+|archived_sessions)/[^/]+$`)
-	rolloutName = regexp.MustCompile(`^rollout-.{19}-([0-9a-f-]{36})(?:_[0-9a-f-]{36})?\.jsonl(?:\.zst)?$`)
-	rewoundID   = regexp.MustCompile(`_([0-9a-f-]{36})\.jsonl$`)
 )
 
 // Locate implements agent.Logger.
@@ -31,23 +28,26 @@ func (Adapter) Locate(ctx context.Context, host *hosts.Host, search agent.Search
 	if !threadID.MatchString(search.Conversation) {
 		return ""
 	}
-	days := []string{"*/*/*"}
+	folders := []string{"sessions/*/*/*", "archived_sessions"}
 	if search.Repeated {
 		// A new file can only be today's, in whichever time zone.
-		days = nil
+		folders = nil
 		for offset := -1; offset <= 1; offset++ {
-			days = append(days, time.Now().AddDate(0, 0, offset).Format("2006/01/02"))
+			folders = append(folders, time.Now().AddDate(0, 0, offset).Format("sessions/2006/01/02"))
 		}
 	}
-	sessions := path.Join(cmp.Or(host.Getenv("CODEX_HOME"), path.Join(host.Home(), ".codex")), "sessions")
 	var files []string
-	for _, day := range days {
-		found, _ := host.Glob(ctx, sessions, day+"/rollout-????-??-??T??-??-??-"+search.Conversation+"*.jsonl")
-		files = append(files, found...)
+	for _, folder := range folders {
+		found, _ := host.Glob(ctx, codexHome(host), folder+"/rollout-????-??-??T??-??-??-"+search.Conversation+"*.jsonl*")
+		files = append(files, slices.DeleteFunc(found, func(file string) bool { thread, _ := splitName(file); return thread == "" })...)
 	}
-	files = append(files, search.Found)
-	// Rollout ids sort by time, where the local time in a name can go backwards.
-	return slices.MaxFunc(files, func(a, b string) int { return cmp.Compare(rewoundID.FindString(a), rewoundID.FindString(b)) })
+	if search.Found != "" {
+		files = append(files, search.Found)
+	}
+	if len(files) == 0 {
+		return ""
+	}
+	return slices.MaxFunc(files, compareRollouts)
 }
 
 // Open implements agent.Logger. A fork or a rewind copies nothing: it points at the start of another file.
@@ -56,30 +56,34 @@ func (Adapter) Open(ctx context.Context, host *hosts.Host, file string) (agent.L
 	if err != nil {
 		return nil, err
 	}
-	if meta.Get("source.subagent").Exists() || slices.Contains([]string{"subagent", "guardian_review"}, meta.Get("thread_source").Str) {
+	if isSubagent(meta) {
 		return nil, nil
 	}
-	log := agent.Log{{Path: file}}
+	log := agent.Log{part(file, 0)}
 	for {
 		size := meta.Get("history_base.end_byte_offset").Int()
 		if size <= 0 {
 			return log, nil
 		}
 		base := findBase(ctx, host, log[0].Path, meta)
-		if base == "" || slices.ContainsFunc(log, func(part agent.LogPart) bool { return part.Path == base }) {
+		if base == "" || slices.ContainsFunc(log, func(known agent.LogPart) bool { return known.Path == base }) {
 			return log, nil
 		}
 		if meta, err = readMeta(ctx, host, base); err != nil {
 			return nil, err
 		}
-		log = slices.Insert(log, 0, agent.LogPart{Path: base, Size: size})
+		log = slices.Insert(log, 0, part(base, size))
 	}
+}
+
+func isSubagent(meta gjson.Result) bool {
+	return meta.Get("source.subagent").Exists() || slices.Contains([]string{"subagent", "guardian_review"}, meta.Get("thread_source").Str)
 }
 
 // readMeta returns the payload of a file's first line. That line says whose the file is, so it must be finished.
 func readMeta(ctx context.Context, host *hosts.Host, file string) (gjson.Result, error) {
 	const maxMeta = 1 << 20
-	head, err := host.ReadHead(ctx, file, maxMeta)
+	head, err := readHead(ctx, host, file, maxMeta)
 	line, _, finished := bytes.Cut(head, []byte("\n"))
 	if err == nil && !finished && len(head) < maxMeta && !gjson.ValidBytes(line) {
 		err = io.ErrUnexpectedEOF
@@ -96,7 +100,7 @@ func findBase(ctx context.Context, host *hosts.Host, file string, meta gjson.Res
 	}
 	if match := rolloutPath.FindStringSubmatch(file); match != nil {
 		for _, folder := range []string{"sessions/*/*/*", "archived_sessions"} {
-			if found, _ := host.Glob(ctx, match[1], folder+"/rollout-*"+id+".jsonl"); len(found) > 0 {
+			if found, _ := host.Glob(ctx, match[1], folder+"/rollout-*"+id+".jsonl*"); len(found) > 0 {
 				return found[0]
 			}
 		}

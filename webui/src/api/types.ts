@@ -131,6 +131,31 @@ export interface Error {
   message: string;
 }
 
+export const MaxPageConversations = 500;
+
+export interface Conversation {
+  id: string;
+  agent: string;
+  cwd: string;
+  title: string;
+  updatedAt: string;
+  session?: string;
+  excerpt?: string;
+  problem?: string;
+}
+
+export interface HistoryPage {
+  conversations: Conversation[];
+  next: string;
+}
+
+export interface ConversationStatus {
+  conversation: Conversation;
+  outside: boolean;
+  readOnly?: string;
+  picker: boolean;
+}
+
 export const LocalHost = "local";
 
 export interface Host {
@@ -233,6 +258,10 @@ export interface Preset {
   enabled: boolean;
   autoStart: boolean;
   problem?: string;
+}
+
+export interface PresetStart {
+  prompt?: string;
 }
 
 export type PromptKind =
@@ -374,6 +403,7 @@ export interface NewSession {
   name?: string;
   prompt?: string;
   pick?: boolean;
+  worktree?: boolean;
 }
 
 export interface SessionChange {
@@ -438,6 +468,7 @@ export type EventType =
   | "status"
   | "session"
   | "removed"
+  | "changed"
   | "chat"
   | "pong";
 
@@ -537,4 +568,47 @@ export interface Tunnel {
 
 export interface QRCode {
   qr: string;
+}
+
+export type UsageState =
+  | "known"
+  | "signed_out"
+  | "api_key"
+  | "not_installed"
+  | "unreadable"
+  | "needs_trust";
+
+export interface Usage {
+  agent: string;
+  name: string;
+  state: UsageState;
+  problem?: string;
+  windows: UsageWindow[];
+  tokens?: TokenActivity;
+  checkedAt: string;
+}
+
+export const WindowCurrent = "Current";
+
+export const WindowWeekly = "Weekly";
+
+export interface UsageWindow {
+  name: string;
+  percentLeft: number;
+  resetsAt?: string;
+}
+
+export interface TokenActivity {
+  lifetime: number | null;
+  days: TokenDay[];
+}
+
+export interface TokenDay {
+  date: string;
+  tokens: number;
+}
+
+export interface UsageCheck {
+  refresh?: boolean;
+  trust?: boolean;
 }

@@ -95,7 +95,7 @@ export function Transcript({ conversation, session, scroller }: Props) {
       <section ref={list} class="scroll" aria-label="Conversation" tabIndex={0}>
         <div ref={content} class="messages">
           {held?.earlier && <LoadEarlier conversation={conversation} list={list} />}
-          {held && <MessageBlocks held={held} conversation={conversation} list={list} />}
+          {held && <MessageBlocks key={held.log} held={held} conversation={conversation} list={list} />}
           {!held?.messages.length && pending.length === 0 && <Nothing held={held} session={session} />}
           {isBusy && (
             <p class="busy">

@@ -5,7 +5,7 @@ import type { Chat, Message } from "../api/types";
 import { handedOver } from "../compose/outbox";
 import { link, onEvent, tellDaemon } from "../link/events";
 
-const pageSize = 100;
+const pageSize = 50;
 
 export interface Held extends Pick<Chat, "log" | "messages" | "from" | "earlier" | "cursor" | "queue"> {
   /** How many messages were loaded above the first page. It gives each message a number that never changes. */

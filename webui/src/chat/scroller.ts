@@ -10,6 +10,7 @@ export class Scroller {
   readonly atEnd = signal(true);
 
   private list: HTMLElement | null = null;
+  private anchors: HTMLElement[] = [];
   private anchor: { element: HTMLElement; top: number } | null = null;
   private last = { scrollTop: 0, range: 0 };
 
@@ -21,7 +22,12 @@ export class Scroller {
     observer.observe(list);
     observer.observe(content);
     // Messages can take the place of a spacer without any change of size, and they make a better anchor.
-    const replacements = new MutationObserver(settle);
+    const findAnchors = () => {
+      this.anchors = [...content.querySelectorAll<HTMLElement>("[data-anchor]")];
+      settle();
+    };
+    findAnchors();
+    const replacements = new MutationObserver(findAnchors);
     replacements.observe(content, { childList: true, subtree: true });
     list.addEventListener("scroll", settle, { passive: true });
     return () => {
@@ -52,15 +58,18 @@ export class Scroller {
       this.atEnd.value = range - list.scrollTop < nearEndPx;
     }
     this.last = { scrollTop: list.scrollTop, range };
-    this.anchor = firstVisible(list);
+    this.anchor = firstVisible(list, this.anchors);
   }
 }
 
-function firstVisible(list: HTMLElement) {
-  const { scrollTop, clientHeight } = list;
-  for (const element of list.querySelectorAll<HTMLElement>("[data-anchor]")) {
-    const top = element.offsetTop;
-    if (top + element.offsetHeight > scrollTop) return top < scrollTop + clientHeight ? { element, top } : null;
+/** This runs on every scroll event, so it searches by halves. */
+function firstVisible({ scrollTop, clientHeight }: HTMLElement, anchors: HTMLElement[]) {
+  let [low, high] = [0, anchors.length - 1];
+  while (low < high) {
+    const middle = (low + high + 1) >> 1;
+    if ((anchors[middle]?.offsetTop ?? 0) > scrollTop) high = middle - 1;
+    else low = middle;
   }
-  return null;
+  const element = anchors[low];
+  return element && element.offsetTop < scrollTop + clientHeight ? { element, top: element.offsetTop } : null;
 }

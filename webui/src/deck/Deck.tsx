@@ -3,6 +3,7 @@ import { Layers, Plus, Search, SearchX, Settings, WifiOff } from "lucide";
 import { useEffect, useState } from "preact/hooks";
 import type { Session } from "../api/types";
 import { Link } from "../app/router";
+import { MistakeNotice } from "../hosts/MistakeNotice";
 import { link } from "../link/events";
 import { LinkHint, LinkStatus } from "../link/LinkStatus";
 import { PushOffer } from "../push/PushOffer";
@@ -91,6 +92,7 @@ export function Deck() {
       </header>
       <div class="scroll deck">{all ? <Groups all={all} /> : <NotLoaded />}</div>
       <LinkHint />
+      <MistakeNotice />
       <TunnelSlot />
       <footer class="deck-footer">
         <label class="search">

@@ -1,9 +1,9 @@
-import { Bell, BellOff, CircleStop, type IconNode, Pencil, Trash2 } from "lucide";
+import { Bell, BellOff, CircleStop, FileDiff, type IconNode, Pencil, Trash2 } from "lucide";
 import { useState } from "preact/hooks";
 import { request, sessionPath } from "../api/client";
 import { MaxNameRunes, type Session, type SessionChange } from "../api/types";
 import { isDesktop } from "../app/device";
-import { returnToDeck, routedSession } from "../app/router";
+import { navigate, returnToDeck, routedSession } from "../app/router";
 import { closePane } from "../desk/panes";
 import { Problem } from "../ui/Empty";
 import { Icon } from "../ui/Icon";
@@ -83,6 +83,7 @@ function Menu({ session }: { session: Session }) {
       <p class="hint menu-path">
         {session.agent} in {shortPath(session.cwd)}
       </p>
+      <MenuItem icon={FileDiff} label="Changes and files" onClick={() => navigate(`/review/${session.id}`)} />
       <MenuItem icon={Pencil} label="Rename" onClick={() => openSheet("Rename", <Rename session={session} />)} />
       <MenuItem
         icon={session.muted ? Bell : BellOff}

@@ -6,6 +6,7 @@ import { lazy } from "../app/lazy";
 import { defaultView, type View, viewBySession } from "../app/preferences";
 import { Link, routedSession } from "../app/router";
 import { sessions, sessionWithId } from "../deck/sessions";
+import { HostNotice } from "../hosts/HostNotice";
 import { link } from "../link/events";
 import { LinkHint } from "../link/LinkStatus";
 import { useViewing } from "../link/presence";
@@ -49,6 +50,7 @@ export function SessionPane({ id }: { id: string }) {
     <section class="pane" aria-label={`Session ${session?.name ?? ""}`}>
       <SessionHeader id={id} session={session} view={view} />
       {!isDesktop.value && <LinkHint />}
+      {session && <HostNotice session={session} view={view} />}
       <Body id={id} session={session} view={view} />
     </section>
   );

@@ -1,0 +1,3 @@
+package controller
+
+func (d *daemon) addReview() error { return nil }

@@ -1,0 +1,3 @@
+package controller
+
+func (d *daemon) addRooms() error { return nil }

@@ -1,0 +1,4 @@
+package config
+
+// RoomSettings are those of rooms.
+type RoomSettings struct{}

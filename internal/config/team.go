@@ -1,0 +1,4 @@
+package config
+
+// TeamSettings are those of messages between sessions, and of tasks.
+type TeamSettings struct{}
