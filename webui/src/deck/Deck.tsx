@@ -1,5 +1,5 @@
 import { signal } from "@preact/signals";
-import { Layers, Plus, Search, SearchX, Settings, WifiOff } from "lucide";
+import { Layers, Search, SearchX, Settings, WifiOff } from "lucide";
 import { useEffect, useState } from "preact/hooks";
 import type { Session } from "../api/types";
 import { Link } from "../app/router";
@@ -14,6 +14,7 @@ import { sessionMatches } from "./describe";
 import { grouped } from "./groups";
 import { SessionRow } from "./SessionRow";
 import { sessions } from "./sessions";
+import { Tabs } from "./Tabs";
 import { useHeldWhileTouched } from "./useHeldWhileTouched";
 
 /** Outside the component, so that it is still there on coming back from a session. */
@@ -90,11 +91,7 @@ export function Deck() {
           <Icon of={Settings} />
         </Link>
       </header>
-      <div class="scroll deck">{all ? <Groups all={all} /> : <NotLoaded />}</div>
-      <LinkHint />
-      <MistakeNotice />
-      <TunnelSlot />
-      <footer class="deck-footer">
+      <div class="scroll deck">
         <label class="search">
           <Icon of={Search} />
           <input
@@ -105,11 +102,12 @@ export function Deck() {
             onInput={(event) => setFilter(event.currentTarget.value)}
           />
         </label>
-        <Link to="/new" class="button primary round" aria-label="New session">
-          <Icon of={Plus} />
-          New
-        </Link>
-      </footer>
+        {all ? <Groups all={all} /> : <NotLoaded />}
+      </div>
+      <LinkHint />
+      <MistakeNotice />
+      <TunnelSlot />
+      <Tabs />
     </>
   );
 }
