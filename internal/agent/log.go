@@ -102,12 +102,27 @@ type Record struct {
 	Enqueued string
 	// ToolEnded is true for a tool's result, which shows that any question about that tool is over.
 	ToolEnded bool
+	// Turn is set by a line that marks the end of a turn.
+	Turn TurnMark
+	// JoinsTurn is true for a message that may have been taken in the middle of a turn.
+	JoinsTurn bool
 	// Cwd and Title are set by a line that gives the conversation's folder or its name. Renamed marks a name as the owner's.
 	Cwd, Title string
 	Renamed    bool
 	// Limit is set when the line says that the account has used up its allowance.
 	Limit *api.Limit
 }
+
+// TurnMark says how a turn ended.
+type TurnMark int
+
+// The marks that a log can have.
+const (
+	TurnDone TurnMark = iota + 1
+	TurnAborted
+	// TurnPaused leaves subagents at work, whose results will start the agent again.
+	TurnPaused
+)
 
 // Show makes the record a message of the chat, unless the text is blank.
 func (r *Record) Show(role api.Role, text string) {

@@ -2,6 +2,7 @@ package session
 
 import (
 	"context"
+	"runtime/debug"
 	"time"
 
 	"github.com/agentdeck/agentdeck/internal/agent"
@@ -30,6 +31,8 @@ type sight struct {
 	// lastWords is the end of the screen's text when the preview was last taken from it, at previewAt.
 	lastWords string
 	previewAt time.Time
+	// brokeParser is true once that has been logged.
+	brokeParser bool
 }
 
 // look reads the pane now, without waiting for the watcher.
@@ -84,11 +87,11 @@ func (s *Session) observeLocked(ctx context.Context, capture tmux.Capture, at ti
 	}
 	screen := *now.screen
 	screen.Width, screen.Cursor = capture.Cols, &agent.Cursor{X: capture.CursorX, Y: capture.CursorY, Visible: capture.CursorVisible}
-	now.at, now.pane, now.screen, now.reading = at, capture.Pane, &screen, s.adapter.Read(&screen)
-	s.adapter.Refine(ctx, s.host(), agent.Process{
+	now.at, now.pane, now.screen = at, capture.Pane, &screen
+	now.reading = s.readLocked(ctx, agent.Process{
 		PID: capture.PID, Tmux: tmux.SessionName(s.id), Started: s.record.started(),
 		Command: capture.Command, Title: capture.Title, Screen: &screen,
-	}, &now.reading)
+	})
 
 	if s.logger == nil {
 		s.previewScreenLocked()
@@ -102,6 +105,25 @@ func (s *Session) observeLocked(ctx context.Context, capture tmux.Capture, at ti
 	s.expireReceiptsLocked()
 	s.publishLocked()
 	s.scheduleLocked()
+}
+
+// readLocked has the adapter read a screen. One that breaks its parser is unrecognised:
+// the screen outlives the daemon, so a panic would come again at every start.
+func (s *Session) readLocked(ctx context.Context, process agent.Process) (reading agent.Reading) {
+	defer func() {
+		if recover() == nil {
+			return
+		}
+		reading = agent.Reading{State: api.StateWorking, Unrecognised: true}
+		if !s.sight.brokeParser {
+			// The value is left out, since it may quote the screen.
+			s.m.options.Log.Error("a screen could not be read", "session", s.id, "agent", s.info.ID, "stack", string(debug.Stack()))
+		}
+		s.sight.brokeParser = true
+	}()
+	reading = s.adapter.Read(process.Screen)
+	s.adapter.Refine(ctx, s.host(), process, &reading)
+	return reading
 }
 
 // previewScreenLocked takes the preview of an agent that has no log from its last line of output.

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"regexp"
 	"slices"
+	"strconv"
 	"strings"
 	"time"
 
@@ -19,6 +20,8 @@ const keptDeliveries = 1000
 
 var validMessageID = regexp.MustCompile(`^[\w.:-]{1,100}$`)
 
+var errMessageID = api.Errorf(api.CodeBadRequest, "A message's id must be 1 to 100 letters, digits and dashes.")
+
 // delivery is a message in the queue.
 type delivery struct {
 	api.Delivery
@@ -27,6 +30,9 @@ type delivery struct {
 	// Label precedes the text of a message that isn't the owner's.
 	Label   string    `json:"label,omitempty"`
 	TypedAt time.Time `json:"typedAt,omitzero"`
+	// OwnTurn holds it back while the agent works, so that the answer that follows is to it alone.
+	OwnTurn bool    `json:"ownTurn,omitempty"`
+	Receipt receipt `json:"receipt,omitzero"`
 	// Closed is true once the chat no longer shows it apart from the log.
 	Closed bool `json:"closed,omitempty"`
 
@@ -86,7 +92,7 @@ func (s *Session) Send(message api.NewMessage, from string) (api.Delivery, error
 		return api.Delivery{}, api.Errorf(api.CodeForbidden, "Only the owner may type into a shell, and this call came from inside an agent's session.")
 	}
 	if message.ID != "" && !validMessageID.MatchString(message.ID) {
-		return api.Delivery{}, api.Errorf(api.CodeBadRequest, "A message's id must be 1 to 100 letters, digits and dashes.")
+		return api.Delivery{}, errMessageID
 	}
 	text, err := cleanMessage(message.Text, len(message.Attachments))
 	if err != nil {
@@ -106,6 +112,19 @@ func (s *Session) Send(message api.NewMessage, from string) (api.Delivery, error
 }
 
 func (s *Session) enqueueLocked(message api.Delivery, first bool) (api.Delivery, error) {
+	d := &delivery{Delivery: message}
+	if d.From != "" {
+		// Coming first, the label also keeps the text from being a "/" or "!" command.
+		name := d.From
+		if sender := s.m.Get(d.From); sender != nil {
+			name = sender.View().Name
+		}
+		d.Label = sessionLabel + strconv.Quote(name) + ", not from the user]\n"
+	}
+	return s.storeLocked(d, first)
+}
+
+func (s *Session) storeLocked(d *delivery, first bool) (api.Delivery, error) {
 	switch {
 	case s.record.Exit != nil:
 		return api.Delivery{}, errExited
@@ -114,18 +133,10 @@ func (s *Session) enqueueLocked(message api.Delivery, first bool) (api.Delivery,
 	}
 	s.touchLocked()
 	s.record.Deliveries++
-	d := &delivery{Delivery: message, Order: s.record.Deliveries}
+	d.Order = s.record.Deliveries
 	d.ID, d.State, d.CreatedAt = cmp.Or(d.ID, uuid.NewString()), api.DeliveryQueued, s.record.ActiveAt
 	if first {
 		d.Order = -d.Order
-	}
-	if d.From != "" {
-		// Coming first, the label also keeps the text from being a "/" or "!" command.
-		name := d.From
-		if sender := s.m.Get(d.From); sender != nil {
-			name = sender.View().Name
-		}
-		d.Label = "[From the Agent Deck session \"" + name + "\", not from the user]\n"
 	}
 	s.nameAfterLocked(d.Text)
 	err := s.m.options.DB.Update(func(tx *bbolt.Tx) error {
@@ -247,4 +258,13 @@ func (s *Session) firstLocked(state api.DeliveryState) *delivery {
 // inFlightLocked returns the message being typed. There is never more than one.
 func (s *Session) inFlightLocked() *delivery { return s.firstLocked(api.DeliveryTyping) }
 
-func (s *Session) nextLocked() *delivery { return s.firstLocked(api.DeliveryQueued) }
+// nextLocked returns the message to type next. The owner can still steer an agent that others are waiting for.
+func (s *Session) nextLocked() *delivery {
+	busy := s.sight.reading.State != api.StateIdle || s.awaitsReceiptLocked()
+	for _, d := range s.queue {
+		if d.State == api.DeliveryQueued && (!d.OwnTurn || !busy) {
+			return d
+		}
+	}
+	return nil
+}

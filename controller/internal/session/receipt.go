@@ -14,6 +14,16 @@ const (
 	workingReceiptWait = 60 * time.Second
 )
 
+// receipt finds a delivery in the log again: it is the first message from Position on that has this Fingerprint.
+type receipt struct {
+	Position
+	Fingerprint string `json:"fingerprint"`
+}
+
+func fingerprint(message api.Message) string {
+	return digest(message.Time.UTC().Format(time.RFC3339Nano) + message.Text)
+}
+
 // settle ends the typing of a delivery, unless a receipt has done so meanwhile.
 func (s *Session) settle(d *delivery, state api.DeliveryState, reason string) {
 	s.mu.Lock()
@@ -56,6 +66,9 @@ func (s *Session) receiveLocked(record agent.Record) (changed []*delivery) {
 	}
 	if match != nil {
 		match.State, match.Reason, match.Closed, match.attempt = api.DeliverySent, "", logged, attempt{}
+		if logged {
+			match.Receipt = receipt{Position{Log: s.record.LogPath, At: s.record.LogCursor}, fingerprint(*record.Message)}
+		}
 		changed = append(changed, match)
 	}
 	return changed

@@ -67,6 +67,7 @@ func (Adapter) Decode(line []byte) agent.Record {
 		// A message taken in the middle of a turn never becomes a user record.
 		if queued := f["attachment"]; queued.Get("type").Str == "queued_command" {
 			showSaid(&record, queued.Get("origin.kind").Str, agent.JoinText(queued.Get("prompt")))
+			record.JoinsTurn = true
 		}
 	case "ai-title":
 		record.Title = f["aiTitle"].Str
@@ -80,6 +81,10 @@ func (Adapter) Decode(line []byte) agent.Record {
 		switch f["subtype"].Str {
 		case "local_command":
 			record.Rewind.To = f["parentUuid"].Str
+		case "turn_duration":
+			if record.Turn = agent.TurnDone; f["pendingBackgroundAgentCount"].Int() > 0 {
+				record.Turn = agent.TurnPaused
+			}
 		case "compact_boundary":
 			record.Rewind.To = f["logicalParentUuid"].Str
 		}
@@ -100,6 +105,9 @@ func decodeUser(f fields, record *agent.Record) {
 	// A rewind writes nothing itself: the next input just names an earlier parent. Tool results do that too, harmlessly.
 	parent := f["parentUuid"]
 	record.Rewind = transcript.Rewind{To: parent.Str, All: parent.Exists() && parent.Type == gjson.Null}
+	if origin == "" && strings.HasPrefix(text, "[Request interrupted by user") {
+		record.Turn = agent.TurnAborted
+	}
 	if origin == "human" && f["isMeta"].Bool() {
 		return
 	}

@@ -23,7 +23,10 @@ func (Adapter) Decode(line []byte) agent.Record {
 	switch kind {
 	case "item_completed":
 		decodeItem(payload.Get("item"), &record)
+	case "turn_aborted":
+		record.Turn = agent.TurnAborted
 	case "task_complete":
+		record.Turn = agent.TurnDone
 		record.Show(api.RoleError, errorText(payload.Get("error.message").Str))
 		if payload.Get("error.codex_error_info").Str == "usage_limit_exceeded" {
 			record.Limit = &api.Limit{ResetsAt: agent.ResetTime(payload.Get("error.message").Str, record.Time)}
@@ -53,7 +56,7 @@ func decodeItem(item gjson.Result, record *agent.Record) {
 			}
 			text = strings.Join(answers, "\n")
 		}
-		record.OpensTurn = true
+		record.OpensTurn, record.JoinsTurn = true, true
 		record.Show(api.RoleUser, text)
 	case "AgentMessage":
 		record.Show(api.RoleAssistant, agent.JoinText(item.Get("content")))

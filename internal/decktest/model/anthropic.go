@@ -1,6 +1,7 @@
 package model
 
 import (
+	"encoding/json"
 	"path"
 	"regexp"
 	"strings"
@@ -13,14 +14,14 @@ var (
 
 func serveAnthropic(x exchange) {
 	var message string
-	var toolResults int
+	var results []string
 	for _, entry := range x.body.Get(`messages.#(role=="user")#`).Array() {
 		content := entry.Get("content")
-		if content.Get(`#(type=="tool_result")`).Exists() {
-			toolResults++
+		if result := content.Get(`#(type=="tool_result")`); result.Exists() {
+			results = append(results, allWords(result.Get("content")))
 		}
 		if words := ownWords(content); words != "" {
-			message, toolResults = words, 0
+			message, results = words, nil
 		}
 	}
 	switch {
@@ -34,7 +35,7 @@ func serveAnthropic(x exchange) {
 	case len(x.body.Get("tools").Array()) == 0, strings.Contains(message, "SUGGESTION MODE"):
 		streamAnthropic(x, reply{text: "ok"})
 	default:
-		if next, ok := x.turn(message, toolResults); ok {
+		if next, ok := x.turn(message, results); ok {
 			streamAnthropic(x, next)
 		}
 	}
@@ -64,16 +65,20 @@ func streamAnthropic(x exchange, next reply) {
 	x.event("message_stop", object{})
 }
 
-func claudeTool(x exchange, next reply) (name string, input object) {
+func claudeTool(x exchange, next reply) (name string, input any) {
+	var folder string
+	if match := workingDirectory.FindStringSubmatch(x.body.Raw); match != nil {
+		folder = match[1]
+	}
 	switch {
 	case next.run != "":
 		return "Bash", object{"command": next.run, "description": "Run the requested command"}
 	case next.addFile != "":
-		var folder string
-		if match := workingDirectory.FindStringSubmatch(x.body.Raw); match != nil {
-			folder = match[1]
-		}
 		return "Write", object{"file_path": path.Join(folder, next.addFile), "content": "hello\nworld\n"}
+	case next.write != "":
+		return "Write", object{"file_path": path.Join(folder, next.write), "content": next.content + "\n"}
+	case next.tool != "":
+		return "mcp__agentdeck__" + next.tool, json.RawMessage(next.arguments)
 	case next.question != nil:
 		return "AskUserQuestion", object{"questions": []object{{
 			"question": next.question.text, "header": "Choice", "multiSelect": next.question.many, "options": next.question.rows(),

@@ -1,25 +1,26 @@
 package model
 
 import (
+	"encoding/json"
 	"fmt"
 	"strings"
 )
 
 func serveOpenAI(x exchange) {
 	var message string
-	var toolResults int
+	var results []string
 	for _, item := range x.body.Get("input").Array() {
 		if strings.HasSuffix(item.Get("type").Str, "_output") {
-			toolResults++
+			results = append(results, allWords(item.Get("output")))
 		}
 		if words := ownWords(item.Get("content")); words != "" && item.Get("role").Str == "user" {
-			message, toolResults = words, 0
+			message, results = words, nil
 		}
 	}
 	if strings.Contains(x.body.Get("text.format").Raw, `"title"`) {
 		// The instructions come first, and the conversation's first message last.
 		streamOpenAI(x, reply{text: encode(object{"title": titleFor(message[strings.LastIndex(message, "\n")+1:])})})
-	} else if next, ok := x.turn(message, toolResults); ok {
+	} else if next, ok := x.turn(message, results); ok {
 		streamOpenAI(x, next)
 	}
 }
@@ -58,6 +59,10 @@ func codexTool(next reply) object {
 	case next.addFile != "":
 		// Only an edit outside the workspace needs approval.
 		return viaExec("apply_patch", "*** Begin Patch\n*** Add File: ../"+next.addFile+"\n+hello\n+world\n*** End Patch\n")
+	case next.write != "":
+		return viaExec("apply_patch", "*** Begin Patch\n*** Add File: "+next.write+"\n+"+next.content+"\n*** End Patch\n")
+	case next.tool != "":
+		return viaExec("mcp__agentdeck__"+next.tool, json.RawMessage(next.arguments))
 	case next.question != nil:
 		return object{"type": "function_call", "name": "request_user_input", "arguments": encode(object{"questions": []object{{
 			"id": "choice", "header": "Choice", "question": next.question.text, "options": next.question.rows(),

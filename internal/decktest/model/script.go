@@ -3,6 +3,7 @@
 package model
 
 import (
+	"cmp"
 	"math/rand/v2"
 	"strings"
 	"time"
@@ -18,6 +19,12 @@ type reply struct {
 	run      string
 	addFile  string
 	question *question
+	// write is a file in the working folder, and content its one line.
+	write, content string
+	// tool is one of Agent Deck's MCP tools, and arguments its JSON.
+	tool, arguments string
+	// quotesResult adds the last tool's result to text.
+	quotesResult bool
 }
 
 type question struct {
@@ -30,12 +37,16 @@ type question struct {
 const Help = `say: TEXT          answers TEXT
 run: COMMAND       asks to run COMMAND (also "run thrice:", and "run later:" after a random wait)
 edit the file      asks to write a file
+write: FILE TEXT   writes a new file of one line in the working folder (Claude asks first)
+mcp: TOOL JSON     calls one of Agent Deck's MCP tools, and quotes its result
 ask me one         asks a question (Claude; Codex in Plan mode)
 ask me many        asks a multi-select question (Claude)
 show markdown      answers with a list, a table and code
 be slow            works until interrupted, for a minute at most
 fail hard          fails with an API error
-hit the limit      says that the allowance is used up for an hour (Codex)`
+hit the limit      says that the allowance is used up for an hour (Codex)
+
+In text that Agent Deck has labelled, the last line that ends in one of these counts.`
 
 const markdown = "## Token refresh\n\nAll **41 tests** pass. I changed two things:\n\n" +
 	"1. `refresh` now retries once after a 401.\n2. The expiry check uses the server's clock.\n\n" +
@@ -44,10 +55,14 @@ const markdown = "## Token refresh\n\nAll **41 tests** pass. I changed two thing
 	"| File | Added | Removed |\n|---|--:|--:|\n| `auth/client.go` | 18 | 4 |\n| `auth/client_test.go` | 52 | 0 |\n\n" +
 	"See [RFC 6749](https://www.rfc-editor.org/rfc/rfc6749#section-6) for the flow."
 
-// respond returns the reply to the owner's latest message, after that many tool results.
-func respond(message string, toolResults int) reply {
-	replies := script(strings.TrimSpace(message))
-	return replies[min(toolResults, len(replies)-1)]
+// respond returns the reply to the owner's latest message, after these tool results.
+func respond(message string, results []string) reply {
+	replies := script(instruction(strings.TrimSpace(message)))
+	next := replies[min(len(results), len(replies)-1)]
+	if next.quotesResult {
+		next.text += results[len(results)-1]
+	}
+	return next
 }
 
 func script(message string) []reply {
@@ -62,6 +77,12 @@ func script(message string) []reply {
 		return []reply{{run: argument}, {run: argument}, {run: argument}, commandOver}
 	case "run later":
 		return []reply{{delay: rand.N(400 * time.Millisecond), run: argument}, commandOver} //nolint:gosec // only jitter
+	case "write":
+		file, content, _ := strings.Cut(argument, " ")
+		return []reply{{write: file, content: content}, {text: "Wrote " + file + "."}}
+	case "mcp":
+		tool, arguments, _ := strings.Cut(argument, " ")
+		return []reply{{tool: tool, arguments: cmp.Or(arguments, "{}")}, {text: "The tool said: ", quotesResult: true}}
 	case "edit the file":
 		return []reply{{addFile: "greeting.txt"}, {text: "The edit step is over."}}
 	case "ask me one":

@@ -1,6 +1,7 @@
 package model
 
 import (
+	"cmp"
 	"encoding/json"
 	"fmt"
 	"io"
@@ -64,12 +65,12 @@ func (s *Server) handle(serve func(exchange)) http.HandlerFunc {
 }
 
 // turn looks up the reply to a message and waits out its delay. It returns false if there is nothing more to send.
-func (x exchange) turn(message string, toolResults int) (reply, bool) {
+func (x exchange) turn(message string, results []string) (reply, bool) {
 	x.server.mu.Lock()
 	x.server.last = x.body.Raw
 	x.server.mu.Unlock()
 
-	next := respond(message, toolResults)
+	next := respond(message, results)
 	select {
 	case <-time.After(next.delay):
 	case <-x.r.Context().Done():
@@ -121,6 +122,15 @@ func ownWords(content gjson.Result) (words string) {
 		}
 	}
 	return words
+}
+
+// allWords returns every text in a tool's result.
+func allWords(content gjson.Result) string {
+	var texts []string
+	for _, block := range content.Array() {
+		texts = append(texts, cmp.Or(block.Str, block.Get("text").Str))
+	}
+	return strings.Join(texts, "\n")
 }
 
 func injected(text string) bool {
