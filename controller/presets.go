@@ -9,8 +9,8 @@ import (
 )
 
 func (d *daemon) addPresets() error {
-	presets := &preset.Manager{DB: d.db, Sessions: d.sessions, Log: d.Log}
-	d.resources = append(d.resources, web.Presets{Manager: presets})
+	presets := &preset.Manager{DB: d.db, Sessions: d.sessions, Bus: d.bus, Log: d.Log}
+	d.resources = append(d.resources, web.Presets{Manager: presets}, web.Hosts{Sessions: d.sessions})
 	d.workers = append(d.workers, func(ctx context.Context) error {
 		return presets.AutoStart(ctx, func(session string) {
 			if err := d.audit.Record(audit.Entry{Event: audit.SessionCreated, Session: session}); err != nil {

@@ -3,7 +3,6 @@ package hosts
 import (
 	"context"
 	"errors"
-	"fmt"
 	"os/exec"
 	"slices"
 	"strings"
@@ -16,7 +15,7 @@ const connectTimeout = 25 * time.Second
 // RemoteOptions describe a host that is reached with the system's ssh. It needs a POSIX sh, and nothing of ours.
 type RemoteOptions struct {
 	ID string
-	// SSH is the command that logs in, such as ["ssh", "devbox"]. See CheckSSH.
+	// SSH is the command that logs in, such as ["ssh", "devbox"]: the program, options and one destination.
 	SSH []string
 	// Workspace is a folder that ResolveFolder accepts, with those below it, although it may be outside home.
 	Workspace string
@@ -37,11 +36,11 @@ type remote struct {
 }
 
 // Remote returns a host that this one reaches with ssh. Until Connect, and whenever its link is down,
-// every call fails at once with an *UnreachableError.
+// every call fails at once with an *UnreachableError. The error says what is wrong with options.SSH, and repeats none of it.
 func (h *Host) Remote(options RemoteOptions) (*Host, error) {
 	ssh, err := parseSSH(options.SSH)
 	if err != nil {
-		return nil, fmt.Errorf("the ssh command of %s: %w", options.ID, err)
+		return nil, err
 	}
 	return &Host{remote: &remote{RemoteOptions: options, via: h, ssh: ssh, dialing: make(chan struct{}, 1)}}, nil
 }

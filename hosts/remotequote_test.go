@@ -61,7 +61,7 @@ func TestAnSSHCommandThatCannotWorkIsRefusedWithoutRepeatingIt(t *testing.T) {
 		"needs a value":     {"ssh", "secret", "-p"},
 		`"-N" can't`:        {"ssh", "-N", "secret"},
 	} {
-		if err := CheckSSH(argv); err == nil || !strings.Contains(err.Error(), cause) || strings.Contains(err.Error(), "secret") {
+		if _, err := Local(nil).Remote(RemoteOptions{SSH: argv}); err == nil || !strings.Contains(err.Error(), cause) || strings.Contains(err.Error(), "secret") {
 			t.Errorf("%q gave %v, want %q", argv, err, cause)
 		}
 	}

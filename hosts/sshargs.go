@@ -23,12 +23,7 @@ type sshCommand struct {
 	ownSharing bool
 }
 
-// CheckSSH says what keeps argv from being used to reach a host. The error repeats none of its words.
-func CheckSSH(argv []string) error {
-	_, err := parseSSH(argv)
-	return err
-}
-
+// parseSSH's errors repeat no word of argv, since they are shown in the browser.
 func parseSSH(argv []string) (c sshCommand, err error) {
 	if len(argv) == 0 || argv[0] == "" {
 		return c, errors.New(`it must start with the ssh program, as in ["ssh", "devbox"]`)

@@ -7,9 +7,11 @@ const LocalHost = "local"
 
 // Host is another machine, from hosts.json. How it is reached stays on this computer.
 type Host struct {
-	ID     string  `json:"id"`
-	Name   string  `json:"name"`
-	Agents []Agent `json:"agents"`
+	ID   string `json:"id"`
+	Name string `json:"name"`
+	// DefaultCwd is where a session starts if no folder is chosen. It is empty for the host's home.
+	DefaultCwd string  `json:"defaultCwd,omitempty"`
+	Agents     []Agent `json:"agents"`
 }
 
 // Outage says why a session is reconnecting.

@@ -36,6 +36,8 @@ type Contents struct {
 	Hosts    []Host
 	Profiles []Profile
 	Mistakes []api.Mistake
+	// Changed is true if this reading took in an edit.
+	Changed bool
 }
 
 // Catalog follows the two files.
@@ -61,9 +63,8 @@ func New(dir string, agents []string, db *bbolt.DB) *Catalog {
 func (c *Catalog) Read() Contents {
 	c.mu.Lock()
 	defer c.mu.Unlock()
-	c.hosts.refresh(c)
-	c.profiles.refresh(c)
-	contents := Contents{Hosts: c.hosts.good, Profiles: c.profiles.good}
+	newHosts, newProfiles := c.hosts.refresh(c), c.profiles.refresh(c)
+	contents := Contents{Hosts: c.hosts.good, Profiles: c.profiles.good, Changed: newHosts || newProfiles}
 	for _, mistake := range []*api.Mistake{c.hosts.mistake, c.profiles.mistake} {
 		if mistake != nil {
 			contents.Mistakes = append(contents.Mistakes, *mistake)
@@ -82,7 +83,7 @@ type file[T any] struct {
 	mistake *api.Mistake
 }
 
-func (f *file[T]) refresh(c *Catalog) {
+func (f *file[T]) refresh(c *Catalog) (edited bool) {
 	path := filepath.Join(c.dir, f.name)
 	text, err := readFile(path)
 	if f.loaded && err == nil && !bytes.Equal(text, f.text) {
@@ -93,7 +94,7 @@ func (f *file[T]) refresh(c *Catalog) {
 		f.good, _ = parse(f.name, c.lastGood(f.name), c.agents, f.entry)
 	}
 	unchanged := f.loaded && bytes.Equal(text, f.text) && (f.mistake == nil || f.mistake.Line > 0)
-	f.loaded = true
+	edited, f.loaded = f.loaded && !unchanged && err == nil, true
 	switch {
 	case err != nil:
 		f.mistake = &api.Mistake{File: f.name, Cause: err.Error()}
@@ -105,6 +106,7 @@ func (f *file[T]) refresh(c *Catalog) {
 			c.keep(f.name, text)
 		}
 	}
+	return edited
 }
 
 // readFile takes a missing file for an empty list.

@@ -50,7 +50,7 @@ func readHost(o *object) Host {
 	}
 	host.Agents = readList(o.document, o.take("agents"), `"agents"`, readHostAgent)
 	o.checkFields()
-	if err := hosts.CheckSSH(host.SSH); err != nil {
+	if _, err := hosts.Local(nil).Remote(hosts.RemoteOptions{SSH: host.SSH}); err != nil {
 		o.refuse("ssh", `"ssh" can't be used: %v`, err)
 	}
 	return host

@@ -9,13 +9,13 @@ import (
 	"slices"
 	"strings"
 	"sync"
-	"time"
 	"unicode"
 	"unicode/utf8"
 
 	"github.com/google/uuid"
 	"go.etcd.io/bbolt"
 
+	"github.com/agentdeck/agentdeck/controller/internal/events"
 	"github.com/agentdeck/agentdeck/controller/internal/session"
 	"github.com/agentdeck/agentdeck/internal/api"
 	"github.com/agentdeck/agentdeck/internal/store"
@@ -36,6 +36,7 @@ type record struct {
 type Manager struct {
 	DB       *bbolt.DB
 	Sessions *session.Manager
+	Bus      *events.Bus
 	Log      *slog.Logger
 
 	// failures has, by id, why a preset didn't start with the daemon.
@@ -43,6 +44,13 @@ type Manager struct {
 }
 
 var errNotFound = api.Errorf(api.CodeNotFound, "There is no such preset.")
+
+func (m *Manager) announce() { m.Bus.Publish(events.Resource("/presets")) }
+
+func (m *Manager) update(change func(*bbolt.Tx) error) error {
+	defer m.announce()
+	return m.DB.Update(change)
+}
 
 func (m *Manager) all() (records []record, err error) {
 	err = m.DB.View(func(tx *bbolt.Tx) error {
@@ -90,7 +98,7 @@ func (m *Manager) Add(p api.Preset) (api.Preset, error) {
 		return p, err
 	}
 	p.ID = uuid.Must(uuid.NewV7()).String()
-	return p, m.DB.Update(func(tx *bbolt.Tx) error {
+	return p, m.update(func(tx *bbolt.Tx) error {
 		count := 0
 		if err := table.Each(tx, "", func(string, record) error { count++; return nil }); err != nil {
 			return err
@@ -114,7 +122,7 @@ func (m *Manager) Replace(id string, p api.Preset) (api.Preset, error) {
 }
 
 func (m *Manager) amend(id string, change func(*record)) error {
-	return m.DB.Update(func(tx *bbolt.Tx) error {
+	return m.update(func(tx *bbolt.Tx) error {
 		r, found, err := table.Get(tx, id)
 		if !found {
 			return cmp.Or(err, errNotFound)
@@ -127,7 +135,7 @@ func (m *Manager) amend(id string, change func(*record)) error {
 // Delete forgets a preset. Its sessions go on.
 func (m *Manager) Delete(id string) error {
 	m.failures.Delete(id)
-	return m.DB.Update(func(tx *bbolt.Tx) error { return table.Delete(tx, id) })
+	return m.update(func(tx *bbolt.Tx) error { return table.Delete(tx, id) })
 }
 
 func (m *Manager) enabled(id string) (r record, err error) {
@@ -160,68 +168,4 @@ func (m *Manager) Start(ctx context.Context, id, prompt string) (*session.Sessio
 		m.Log.Error("a preset's session could not be noted", "error", err)
 	}
 	return s, nil
-}
-
-// AutoStart starts the presets that go with the daemon, each as soon as its host answers, and tells started of each.
-func (m *Manager) AutoStart(ctx context.Context, started func(session string)) error {
-	records, err := m.all()
-	var workers sync.WaitGroup
-	for _, r := range records {
-		if !r.Enabled || !r.AutoStart {
-			continue
-		}
-		workers.Go(func() {
-			if s, err := m.autoStart(ctx, r); s != nil {
-				started(s.ID())
-			} else if err != nil && ctx.Err() == nil {
-				m.noteFailure(r.ID, err)
-				m.Log.Warn("a preset did not start with the daemon", "preset", r.ID, "error", err)
-			}
-		})
-	}
-	workers.Wait()
-	return err
-}
-
-func (m *Manager) noteFailure(id string, err error) {
-	reason := "The daemon's log has the cause."
-	if known, ok := errors.AsType[*api.Error](err); ok {
-		reason = known.Message
-	}
-	m.failures.Store(id, reason)
-}
-
-// autoStart returns no session if the preset's last one is still running.
-func (m *Manager) autoStart(ctx context.Context, r record) (*session.Session, error) {
-	// At login the network may not be up yet. Only connecting is tried again: a start that seemed to fail may have worked.
-	for wait := 5 * time.Second; ; wait = min(2*wait, time.Minute) {
-		err := m.Sessions.Reach(ctx, r.Host)
-		if err == nil {
-			break
-		}
-		m.noteFailure(r.ID, err)
-		select {
-		case <-time.After(wait):
-		case <-ctx.Done():
-			return nil, ctx.Err()
-		}
-	}
-	m.failures.Delete(r.ID)
-	r, err := m.enabled(r.ID)
-	if err != nil || !r.AutoStart {
-		return nil, err
-	}
-	if last := m.Sessions.Get(r.Session); last != nil {
-		switch exit := last.View().Exit; {
-		case exit == nil:
-			return nil, nil
-		case exit.Interrupted:
-			// After a reboot, a new session would lose the conversation and leave a dead card.
-			if err := last.Resume(ctx); err != nil {
-				return nil, err
-			}
-			return last, nil
-		}
-	}
-	return m.Start(ctx, r.ID, "")
 }

@@ -42,7 +42,7 @@ func (m *Manager) Choices(ctx context.Context) (api.Choices, error) {
 		choices.Agents = append(choices.Agents, choice)
 	}
 	for _, entry := range contents.Hosts {
-		host := api.Host{ID: entry.ID, Name: entry.Name, Agents: []api.Agent{}}
+		host := api.Host{ID: entry.ID, Name: entry.Name, DefaultCwd: entry.DefaultCwd, Agents: []api.Agent{}}
 		for _, o := range m.machine(entry.ID).offers(contents) {
 			host.Agents = append(host.Agents, o.choice())
 		}

@@ -10,6 +10,7 @@ import (
 	"sync/atomic"
 	"time"
 
+	"github.com/agentdeck/agentdeck/controller/internal/events"
 	"github.com/agentdeck/agentdeck/hosts"
 	"github.com/agentdeck/agentdeck/internal/agent"
 	"github.com/agentdeck/agentdeck/internal/api"
@@ -93,6 +94,11 @@ func (m *Manager) readCatalog() catalog.Contents {
 	m.reading.Lock()
 	defer m.reading.Unlock()
 	contents := m.options.Catalog.Read()
+	if contents.Changed {
+		// A preset's problem depends on what is offered.
+		m.options.Bus.Publish(events.Resource("/choices"))
+		m.options.Bus.Publish(events.Resource("/presets"))
+	}
 	for _, entry := range contents.Hosts {
 		mc := m.machine(entry.ID)
 		old := mc.way.Load()
@@ -181,14 +187,23 @@ func (mc *machine) explain(err error) error {
 
 func unreachable(err error) bool { return errors.As(err, new(*hosts.UnreachableError)) }
 
-// Reach connects to a host, and squares its sessions with its tmux.
-func (m *Manager) Reach(ctx context.Context, host string) error {
+// Connect tries a host now, rather than at its next turn.
+func (m *Manager) Connect(ctx context.Context, host string) error {
 	mc, err := m.findMachine(host, m.readCatalog())
 	if err == nil {
 		_, err = mc.reach(ctx)
 	}
 	if err == nil {
-		_, err = mc.tick(ctx)
+		signal(mc.wake)
+	}
+	return err
+}
+
+// Reach connects to a host, and squares its sessions with its tmux.
+func (m *Manager) Reach(ctx context.Context, host string) error {
+	err := m.Connect(ctx, host)
+	if err == nil {
+		_, err = m.machine(host).tick(ctx)
 	}
 	return err
 }

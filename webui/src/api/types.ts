@@ -161,6 +161,7 @@ export const LocalHost = "local";
 export interface Host {
   id: string;
   name: string;
+  defaultCwd?: string;
   agents: Agent[];
 }
 

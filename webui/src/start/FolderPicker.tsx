@@ -1,22 +1,32 @@
-import { CornerLeftUp, Folder, FolderGit2, House, Search } from "lucide";
+import { CornerLeftUp, Folder, FolderGit2, House, Search, Server } from "lucide";
 import { useRef, useState } from "preact/hooks";
 import { request } from "../api/client";
-import type { FolderList } from "../api/types";
+import { type FolderList, LocalHost } from "../api/types";
 import { isPlainEnter, isTouch } from "../app/device";
-import { folderName, matches, shortPath } from "../deck/describe";
+import { matches } from "../deck/describe";
 import { Loading, Problem } from "../ui/Empty";
 import { Icon, IconButton } from "../ui/Icon";
 import { closeSheet } from "../ui/Sheet";
 import { useLoaded } from "../ui/useAction";
+import { pathOn } from "./target";
 
 const isPath = (text: string) => /^[~/]/.test(text);
 
-export function FolderPicker({ start, onChoose }: { start: string; onChoose: (path: string) => void }) {
+interface Props {
+  host?: string;
+  /** The host's default folder. It may be outside home, where Up doesn't lead. */
+  base?: string;
+  start: string;
+  onChoose: (path: string) => void;
+}
+
+export function FolderPicker({ host = LocalHost, base = "~", start, onChoose }: Props) {
   const search = useRef<HTMLInputElement>(null);
   const [path, setPath] = useState(start);
   const [query, setQuery] = useState("");
-  const listing = useLoaded(() => request<FolderList>("GET", `/folders?path=${encodeURIComponent(path)}`), path);
+  const listing = useLoaded(() => request<FolderList>("GET", `/folders?${new URLSearchParams({ host, path })}`), path);
   const list = listing.value;
+  const here = list ? pathOn(host, list.path) : "";
   // Folders that start with a dot show only when they are searched for.
   const shown = list?.folders.filter(({ name }) => (query ? matches(name, query) : !name.startsWith("."))) ?? [];
 
@@ -41,13 +51,14 @@ export function FolderPicker({ start, onChoose }: { start: string; onChoose: (pa
     <div class="folders stack">
       <div class="folders-head">
         <IconButton icon={House} label="Home folder" onClick={() => enter("~")} />
+        {base !== "~" && <IconButton icon={Server} label="The host's default folder" onClick={() => enter(base)} />}
         <IconButton
           icon={CornerLeftUp}
           label="Up"
           disabled={!list?.parent}
           onClick={() => enter(list?.parent ?? "~")}
         />
-        <b class="clip">{list && shortPath(list.path)}</b>
+        <b class="clip">{here}</b>
       </div>
       <label class="search">
         <Icon of={Search} />
@@ -64,7 +75,7 @@ export function FolderPicker({ start, onChoose }: { start: string; onChoose: (pa
           onKeyDown={onKeyDown}
         />
       </label>
-      <Problem text={listing.error} />
+      <Problem text={listing.error} retry={list ? undefined : listing.retry} />
       <div key={list?.path} class="scroll">
         {!list && listing.loading && <Loading />}
         {shown.map((folder) => (
@@ -81,7 +92,7 @@ export function FolderPicker({ start, onChoose }: { start: string; onChoose: (pa
         {list?.more && <p class="hint">There are more than can be listed. Type the path of the one you want.</p>}
       </div>
       <button type="button" class="button primary" disabled={!list || listing.loading} onClick={choose}>
-        <span class="clip">Use {list?.parent ? folderName(list.path) : "the home folder"}</span>
+        <span class="clip">Use {here === "~" ? "the home folder" : here.split("/").at(-1) || "this folder"}</span>
       </button>
     </div>
   );

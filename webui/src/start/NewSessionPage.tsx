@@ -1,98 +1,129 @@
-import { Folder, Play } from "lucide";
+import { Play } from "lucide";
+import type { ComponentChildren } from "preact";
 import { useState } from "preact/hooks";
-import { request } from "../api/client";
-import { type Agent, type Choices, MaxNameRunes, type NewSession, type Recent } from "../api/types";
+import { type Choices, MaxNameRunes, type NewSession } from "../api/types";
+import { Link, redirect } from "../app/router";
 import { clearDraft, draftFor, firstPromptKey, setDraftText } from "../compose/drafts";
-import { folderName, hostName, shortPath } from "../deck/describe";
-import { Loading, Problem } from "../ui/Empty";
-import { Choice, TextBox } from "../ui/fields";
+import { folderName } from "../deck/describe";
+import { PresetLabel } from "../presets/PresetLabel";
+import { type Offers, proposePreset, useOffers } from "../presets/presets";
+import { Loading, Problem, Spinner } from "../ui/Empty";
+import { TextBox } from "../ui/fields";
 import { Icon } from "../ui/Icon";
 import { Page } from "../ui/Page";
-import { openSheet } from "../ui/Sheet";
-import { useAction, useLoaded } from "../ui/useAction";
-import { FolderPicker } from "./FolderPicker";
-import { startSession } from "./startSession";
+import { useAction } from "../ui/useAction";
+import { startPreset, startSession } from "./startSession";
+import { TargetFields } from "./TargetFields";
+import { agentName, agentOf, firstTarget, placeOf } from "./target";
 
 const recentShown = 4;
 
-function useStart() {
-  return useAction(async (wanted: NewSession) => {
-    // A picker takes no prompt, so that stays a draft.
-    await startSession({ ...wanted, prompt: wanted.pick ? "" : draftFor(firstPromptKey).text.trim() });
-    if (!wanted.pick) clearDraft(firstPromptKey);
-  });
+async function withFirstPrompt(start: (prompt: string) => Promise<unknown>) {
+  await start(draftFor(firstPromptKey).text.trim());
+  clearDraft(firstPromptKey);
 }
 
-function RecentPairs({ recent, agents }: Choices) {
-  const start = useStart();
-  const nameOf = (pair: Recent) => agents.find((agent) => agent.id === pair.agent)?.name ?? pair.agent;
+/** A picker takes no prompt, so that stays a draft. */
+const begin = (wanted: NewSession) =>
+  wanted.pick ? startSession(wanted) : withFirstPrompt((prompt) => startSession({ ...wanted, prompt }));
+
+interface Shortcut {
+  key: string;
+  label: ComponentChildren;
+  start: () => Promise<unknown>;
+}
+
+function Shortcuts({ rows }: { rows: Shortcut[] }) {
+  const [tapped, setTapped] = useState("");
+  const action = useAction(({ key, start }: Shortcut) => {
+    setTapped(key);
+    return start();
+  });
   return (
-    <section aria-label="Recent">
-      <h2 class="caption">Start again in one tap</h2>
+    <>
       <div class="card">
-        {recent.slice(0, recentShown).map((pair) => (
-          <button
-            key={`${pair.agent} ${pair.host} ${pair.cwd}`}
-            type="button"
-            class="item"
-            aria-disabled={start.busy}
-            onClick={() => start.run(pair)}
-          >
-            <span>
-              <span class="clip">
-                <b>{nameOf(pair)}</b> in {folderName(pair.cwd)}
-              </span>
-              <small class="clip">{[hostName(pair.host), shortPath(pair.cwd)].filter(Boolean).join(":")}</small>
-            </span>
-            <Icon of={Play} class="accent" />
+        {rows.map((row) => (
+          <button key={row.key} type="button" class="item" aria-disabled={action.busy} onClick={() => action.run(row)}>
+            {row.label}
+            {action.busy && tapped === row.key ? <Spinner /> : <Icon of={Play} class="accent" />}
           </button>
         ))}
       </div>
-      <Problem text={start.error} />
+      <Problem text={action.error} />
+    </>
+  );
+}
+
+function Presets({ choices, presets }: Offers) {
+  const rows = presets
+    .filter(({ enabled }) => enabled)
+    .map((preset) => ({
+      key: preset.id,
+      label: <PresetLabel choices={choices} preset={preset} />,
+      start: () => withFirstPrompt((prompt) => startPreset(preset.id, prompt)),
+    }));
+  return (
+    <section aria-label="Presets">
+      <div class="presets-head">
+        <h2 class="caption">Presets</h2>
+        <Link to="/presets" go={redirect} class="button quiet">
+          Edit presets
+        </Link>
+      </div>
+      {rows.length > 0 && <Shortcuts rows={rows} />}
     </section>
   );
 }
 
-const firstUsable = (agents: Agent[], preferred?: string) =>
-  agents.find(({ id, problem }) => id === preferred && !problem) ?? agents.find(({ problem }) => !problem);
+function RecentPairs({ choices }: { choices: Choices }) {
+  const rows = choices.recent.slice(0, recentShown).map((pair) => ({
+    key: `${pair.agent} ${pair.host} ${pair.cwd}`,
+    label: (
+      <span>
+        <span class="clip">
+          <b>{agentName(choices, pair)}</b> in {folderName(pair.cwd)}
+        </span>
+        <small class="clip">{placeOf(choices, pair)}</small>
+      </span>
+    ),
+    start: () => begin(pair),
+  }));
+  return (
+    <section aria-label="Recent">
+      <h2 class="caption">Start again in one tap</h2>
+      <Shortcuts rows={rows} />
+    </section>
+  );
+}
 
-function Custom({ agents, recent }: Choices) {
-  const start = useStart();
-  const [agentId, setAgentId] = useState(firstUsable(agents, recent[0]?.agent)?.id ?? "");
-  const [cwd, setCwd] = useState(recent[0]?.cwd ?? "~");
+function Custom({ choices }: { choices: Choices }) {
+  const start = useAction(begin);
+  const [target, setTarget] = useState(() => firstTarget(choices));
   const [name, setName] = useState("");
-  const agent = agents.find(({ id }) => id === agentId);
-  const wanted = { agent: agentId, cwd: cwd === "~" ? undefined : cwd, name: name.trim() };
-  const blocked = start.busy || Boolean(agent?.problem);
+  const [worktree, setWorktree] = useState(false);
+  const agent = agentOf(choices, target);
+  const wanted = { ...target, name: name.trim(), worktree };
+  const blocked = start.busy || !agent || Boolean(agent.problem);
 
   return (
     <section aria-label="Agent and folder">
-      <h2 class="caption">{recent.length ? "Or choose" : "Choose"}</h2>
+      <h2 class="caption">{choices.recent.length ? "Or choose" : "Choose"}</h2>
       <form class="card stack padded" onSubmit={(event) => start.onSubmit(event, wanted)}>
-        <Choice legend="Agent" value={agentId} options={agents.map((a) => [a.id, a.name])} onChoose={setAgentId} />
-        <Problem text={agent?.problem ?? ""} />
-        <div class="field">
-          Folder
-          <button
-            type="button"
-            class="item folder-button"
-            aria-label={`Folder: ${shortPath(cwd)}`}
-            onClick={() => openSheet("Choose a folder", <FolderPicker start={cwd} onChoose={setCwd} />)}
-          >
-            <Icon of={Folder} />
-            <span class="clip">{shortPath(cwd)}</span>
-            <b class="accent">Change</b>
-          </button>
-        </div>
+        <TargetFields choices={choices} target={target} onChange={setTarget} />
+        <label class="option">
+          <input type="checkbox" checked={worktree} onChange={(event) => setWorktree(event.currentTarget.checked)} />
+          Work in its own git worktree
+        </label>
         <label class="field">
           Name (optional)
           <input type="text" maxLength={MaxNameRunes} value={name} onInput={(e) => setName(e.currentTarget.value)} />
         </label>
         <Problem text={start.error} />
         <button type="submit" class="button primary" disabled={blocked}>
-          Start {agent?.name}
+          {start.busy ? "Starting…" : `Start ${agent?.name ?? ""}`}
         </button>
-        {agent?.picker && (
+        {/* An agent lists the conversations of its folder, and a new worktree has none. */}
+        {agent?.picker && !worktree && (
           <button
             type="button"
             class="button quiet"
@@ -102,13 +133,19 @@ function Custom({ agents, recent }: Choices) {
             Continue an earlier conversation
           </button>
         )}
+        {/* A preset has no worktree, and must not seem to have kept one. */}
+        {!worktree && (
+          <button type="button" class="button quiet" onClick={() => proposePreset({ ...target, name })}>
+            Save as a preset
+          </button>
+        )}
       </form>
     </section>
   );
 }
 
 export function NewSessionPage() {
-  const { value: choices, error, retry } = useLoaded(() => request<Choices>("GET", "/choices"));
+  const { value: offers, error, retry } = useOffers();
   return (
     <Page title="New session">
       <TextBox
@@ -119,9 +156,10 @@ export function NewSessionPage() {
         onText={(text) => setDraftText(firstPromptKey, text)}
       />
       <Problem text={error} retry={retry} />
-      {!choices && !error && <Loading />}
-      {choices && choices.recent.length > 0 && <RecentPairs {...choices} />}
-      {choices && <Custom {...choices} />}
+      {!offers && !error && <Loading />}
+      {offers && offers.presets.length > 0 && <Presets {...offers} />}
+      {offers && offers.choices.recent.length > 0 && <RecentPairs choices={offers.choices} />}
+      {offers && <Custom choices={offers.choices} />}
     </Page>
   );
 }

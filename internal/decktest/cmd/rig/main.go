@@ -19,6 +19,7 @@ import (
 const usage = `usage:
   rig isolate COMMAND...   run COMMAND with only a loopback network, where the system allows it
   rig machine              print a scratch machine as JSON, and remove it when stdin closes
+  rig host                 likewise a machine behind sshd; the lines "cut" and "restore" on stdin work its link
   rig demo AGENTDECK       serve a scratch machine with that binary until interrupted`
 
 func main() {
@@ -33,6 +34,8 @@ func main() {
 		err = isolate(args[1:])
 	case len(args) == 1 && args[0] == "machine":
 		err = machine()
+	case len(args) == 1 && args[0] == "host":
+		err = host()
 	case len(args) == 2 && args[0] == "demo":
 		err = demo(args[1])
 	default:
