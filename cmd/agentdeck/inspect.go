@@ -1,9 +1,14 @@
 package main
 
 import (
+	"cmp"
+	"fmt"
 	"os"
+	"slices"
+	"unicode/utf8"
 
 	"github.com/agentdeck/agentdeck/internal/agents"
+	"github.com/agentdeck/agentdeck/internal/api"
 )
 
 type inspectCommand struct {
@@ -12,7 +17,7 @@ type inspectCommand struct {
 }
 
 type inspectedFile struct {
-	Agent string `required:"" placeholder:"NAME" help:"claude, codex or shell."`
+	Agent string `required:"" placeholder:"NAME" help:"claude, codex, shell or another built-in agent."`
 	File  string `arg:"" help:"The file to read."`
 }
 
@@ -49,5 +54,9 @@ func (c inspectLogCommand) Run(i *invocation) error {
 	if err != nil {
 		return err
 	}
-	return i.print(messages, describeMessages(messages))
+	if slices.ContainsFunc(messages, func(message api.Message) bool { return !utf8.ValidString(message.Text) }) {
+		// Not an error, since one damaged message must not hide the rest.
+		fmt.Fprintln(os.Stderr, "agentdeck: the file is not all UTF-8, so some characters are lost; save it as UTF-8 text")
+	}
+	return i.print(messages, cmp.Or(describeMessages(messages), "The log has no messages."))
 }

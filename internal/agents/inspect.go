@@ -29,14 +29,6 @@ func find(id string) (agent.Adapter, error) {
 	return nil, fmt.Errorf("there is no agent %q; choose one of %s", id, strings.Join(ids, ", "))
 }
 
-// checkText refuses UTF-16, which would otherwise be read as an empty screen or chat.
-func checkText(head []byte) error {
-	if strings.HasPrefix(string(head), "\xff\xfe") || strings.HasPrefix(string(head), "\xfe\xff") {
-		return errors.New("the file is UTF-16; save it as UTF-8")
-	}
-	return nil
-}
-
 // InspectScreen reads the output of tmux capture-pane, plain or coloured, as the daemon would.
 func InspectScreen(agentID string, capture io.Reader) (api.Inspection, error) {
 	adapter, err := find(agentID)
@@ -45,13 +37,10 @@ func InspectScreen(agentID string, capture io.Reader) (api.Inspection, error) {
 	}
 	text, err := io.ReadAll(io.LimitReader(capture, maxCaptureBytes+1))
 	if err == nil {
-		err = checkText(text)
+		err = checkCapture(text)
 	}
 	if err != nil {
 		return api.Inspection{}, err
-	}
-	if len(text) > maxCaptureBytes {
-		return api.Inspection{}, fmt.Errorf("the capture is over %d MiB; give one screen", maxCaptureBytes>>20)
 	}
 	reading := adapter.Read(agent.ParseScreen(string(text)))
 	inspection := api.Inspection{State: reading.State}
@@ -65,6 +54,7 @@ func InspectScreen(agentID string, capture io.Reader) (api.Inspection, error) {
 }
 
 // InspectLog returns the last messages of the conversation that ends in a file.
+// A file that is no log of that agent's gives an error that says what it is, never an empty chat.
 func InspectLog(ctx context.Context, agentID, path string, limit int) ([]api.Message, error) {
 	logger, err := findReader(agentID)
 	if err != nil {
@@ -74,13 +64,14 @@ func InspectLog(ctx context.Context, agentID, path string, limit int) ([]api.Mes
 		return nil, err
 	}
 	host := hosts.Local(nil)
-	head, err := host.ReadHead(ctx, path, 2)
+	messages, err := readLog(ctx, host, logger, path, limit)
 	if err == nil {
-		err = checkText(head)
+		err = checkLog(ctx, host, agentID, path, len(messages) > 0)
 	}
-	if err != nil {
-		return nil, err
-	}
+	return messages, err
+}
+
+func readLog(ctx context.Context, host *hosts.Host, logger agent.Reader, path string, limit int) ([]api.Message, error) {
 	log, err := logger.Open(ctx, host, path)
 	if err != nil && !errors.Is(err, io.ErrUnexpectedEOF) {
 		return nil, err

@@ -112,7 +112,10 @@ func (h *History) scan(ctx context.Context) []*entry {
 	slices.SortFunc(entries, func(a, b *entry) int { return a.place().compare(b.place()) })
 	h.mu.Lock()
 	defer h.mu.Unlock()
-	h.entries = entries
+	// A scan that was cancelled may have missed some, and the next page would go by it.
+	if ctx.Err() == nil {
+		h.entries = entries
+	}
 	return entries
 }
 

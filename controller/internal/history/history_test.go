@@ -106,13 +106,13 @@ func TestABadLogAffectsOnlyItsOwnRow(t *testing.T) {
 
 	history := h.history(config.Settings{})
 	rows := h.all(history, "", PageSize)
-	want := []string{"far off", "after a huge line", "Unreadable conversation", "Unreadable conversation", "cut short", "sound"}
+	want := []string{"far off", "Unreadable conversation", "after a huge line", "Unreadable conversation", "Unreadable conversation", "cut short", "sound"}
 	if !slices.Equal(titles(rows), want) || !rows[0].UpdatedAt.IsZero() {
 		t.Fatalf("got %+v", rows)
 	}
 	_, err := history.Open(t.Context(), id(7))
-	if err == nil || err.Error() != rows[2].Problem || strings.Contains(err.Error(), h.dir) {
-		t.Errorf("opening the row %+v gave %v", rows[2], err)
+	if err == nil || err.Error() != rows[3].Problem || strings.Contains(err.Error(), h.dir) {
+		t.Errorf("opening the row %+v gave %v", rows[3], err)
 	}
 	if found := titles(h.all(history, "sound", PageSize)); !slices.Equal(found, []string{"sound"}) {
 		t.Errorf("a search found %q", found)
@@ -232,5 +232,16 @@ func TestChatlogAddsOnlyWhatIsNotThereAndAsksForARefresh(t *testing.T) {
 	}
 	if method := <-asked; method != http.MethodPost {
 		t.Errorf("the extractor got a %s", method)
+	}
+}
+
+func TestADamagedExportKeepsItsStartAndSaysWhatIsWrong(t *testing.T) {
+	h := newHome(t)
+	h.write("skills/chatlog/conversations-data.json", "\ufeff"+`{"conversations": [
+		{"sessionId": "a", "question": "whole", "lastTimestamp": 1700000000000, "messages": [{"role": "user", "text": "x"}]},
+		{"sessionId": "b", "quest`)
+	rows := h.all(h.history(config.Settings{}), "", PageSize)
+	if len(rows) != 2 || !strings.Contains(rows[0].Problem, "cut short, or not valid JSON, at conversation 2") || rows[1].Title != "whole" {
+		t.Errorf("got %+v", rows)
 	}
 }

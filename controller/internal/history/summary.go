@@ -46,13 +46,17 @@ func (e *entry) summary(ctx context.Context) summary {
 		// Not remembered: mending a file's permissions changes neither its size nor its time.
 		return summary{title: "Unreadable conversation", problem: explain(err)}
 	}
-	e.known.summary = &read
+	if ctx.Err() == nil {
+		e.known.summary = &read
+	}
 	return read
 }
 
 // explain says what is wrong with a log, without its path.
 func explain(err error) string {
-	switch {
+	switch form, misshapen := errors.AsType[agent.FormError](err); {
+	case misshapen:
+		return "Its log can't be read: " + form.Error() + "."
 	case errors.Is(err, fs.ErrPermission):
 		return "Its log can't be read: permission is denied."
 	case errors.Is(err, fs.ErrNotExist):

@@ -7,11 +7,13 @@ import (
 	"cmp"
 	"context"
 	"encoding/json"
+	"fmt"
 	"io"
 	"path"
 	"strings"
 	"sync"
 	"time"
+	"unicode/utf8"
 
 	"github.com/tidwall/gjson"
 
@@ -56,41 +58,68 @@ func (h *Historian) Conversations(ctx context.Context, host *hosts.Host) []agent
 	h.mu.Lock()
 	defer h.mu.Unlock()
 	if now := (version{export, file.Size(), file.ModTime().UnixNano()}); now != h.indexed {
-		h.indexed, h.index = now, readIndex(export, file)
+		h.indexed, h.index = now, listing(export, file)
 	}
 	return h.index
 }
 
-// readIndex goes through the file one conversation at a time, and keeps those before any damage.
-func readIndex(export string, file transcript.Source) (index []agent.Conversation) {
-	decoder := json.NewDecoder(io.NewSectionReader(file, 0, file.Size()))
-	if !seekList(decoder) {
-		return nil
+// listing returns the export's conversations. Damage is an entry of its own, so that History says why some are missing.
+func listing(export string, file *hosts.File) []agent.Conversation {
+	index, err := readIndex(export, file)
+	if err == nil {
+		return index
 	}
-	for decoder.More() {
+	damage := agent.Log{{Path: export, Convert: func(transcript.Source) (transcript.Source, error) { return nil, err }}}
+	return append(index, agent.Conversation{ID: "chatlog", Path: export, Copy: &agent.Copy{Agent: "chatlog", UpdatedAt: file.ModTime(), Log: damage}})
+}
+
+// readIndex goes through the file one conversation at a time. With an error, it returns those before the damage.
+func readIndex(export string, file transcript.Source) (index []agent.Conversation, err error) {
+	head, err := agent.ReadAll(file, 0, min(file.Size(), 64))
+	if err == nil {
+		err = agent.CheckEncoding(head)
+	}
+	if err != nil || len(head) == 0 {
+		return nil, err
+	}
+	skipped := int64(len(head) - len(bytes.TrimPrefix(head, []byte("\ufeff"))))
+	decoder := json.NewDecoder(io.NewSectionReader(file, skipped, file.Size()-skipped))
+	if !seekList(decoder) {
+		return nil, agent.FormError(`the export is not a JSON object with a "conversations" list`)
+	}
+	for number := 1; decoder.More(); number++ {
 		var raw json.RawMessage
 		if decoder.Decode(&raw) != nil {
-			break
+			return index, agent.FormError(fmt.Sprintf("the export is cut short, or not valid JSON, at conversation %d", number))
 		}
-		f, end := agent.Fields(raw), decoder.InputOffset()
-		id, start := strings.Clone(f["sessionId"].Str), end-int64(len(raw))
-		if id == "" || f["duplicate_of"].String() != "" {
-			continue
+		if !utf8.Valid(raw) {
+			err = agent.FormError(fmt.Sprintf("conversation %d of the export is not UTF-8", number))
+		} else if conversation, ok := describe(export, raw, skipped+decoder.InputOffset()); ok {
+			index = append(index, conversation)
 		}
-		title, cwd := cmp.Or(f["question"].Str, f["conclusion"].Str), strings.Clone(f["cwd"].Str)
-		title = strings.Clone(strings.ToValidUTF8(title[:min(len(title), 600)], ""))
-		index = append(index, agent.Conversation{
-			ID: id, Path: export, Details: func(context.Context) (string, string) { return title, cwd },
-			Copy: &agent.Copy{
-				Agent:     strings.Clone(cmp.Or(f["source"].Str, "chatlog")),
-				UpdatedAt: time.UnixMilli(cmp.Or(f["lastTimestamp"].Int(), f["firstTimestamp"].Int())),
-				Log: agent.Log{{Path: export, Convert: func(file transcript.Source) (transcript.Source, error) {
-					return messagesAt(file, id, start, end)
-				}}},
-			},
-		})
 	}
-	return index
+	return index, err
+}
+
+// describe reads the entry that ends at this offset. It is not ok for one that has no id, or is marked as a duplicate.
+func describe(export string, raw []byte, end int64) (_ agent.Conversation, ok bool) {
+	f := agent.Fields(raw)
+	id, start := strings.Clone(f["sessionId"].String()), end-int64(len(raw))
+	if original := f["duplicate_of"]; id == "" || original.Type != gjson.False && original.String() != "" {
+		return agent.Conversation{}, false
+	}
+	title, cwd := cmp.Or(f["question"].Str, f["conclusion"].Str), strings.Clone(f["cwd"].Str)
+	title = strings.Clone(strings.ToValidUTF8(title[:min(len(title), 600)], ""))
+	return agent.Conversation{
+		ID: id, Path: export, Details: func(context.Context) (string, string) { return title, cwd },
+		Copy: &agent.Copy{
+			Agent:     strings.Clone(cmp.Or(f["source"].Str, "chatlog")),
+			UpdatedAt: time.UnixMilli(cmp.Or(f["lastTimestamp"].Int(), f["firstTimestamp"].Int())),
+			Log: agent.Log{{Path: export, Convert: func(file transcript.Source) (transcript.Source, error) {
+				return messagesAt(file, id, start, end)
+			}}},
+		},
+	}, true
 }
 
 // seekList moves the decoder into the "conversations" array.
@@ -116,7 +145,7 @@ func messagesAt(file transcript.Source, id string, start, end int64) (transcript
 		return nil, err
 	}
 	f := agent.Fields(raw)
-	if f["sessionId"].Str != id {
+	if f["sessionId"].String() != id {
 		// The export has been written again since it was indexed.
 		return nil, io.ErrUnexpectedEOF
 	}
@@ -127,8 +156,18 @@ func messagesAt(file transcript.Source, id string, start, end int64) (transcript
 	return bytes.NewReader(lines), nil
 }
 
-// Open implements agent.Reader. The file as a whole is no conversation: each entry of the list carries its own log.
-func (*Historian) Open(context.Context, *hosts.Host, string) (agent.Log, error) { return nil, nil }
+// Open implements agent.Reader, as all of the export's conversations in a row. History reads each by its own Copy.
+func (*Historian) Open(ctx context.Context, host *hosts.Host, export string) (log agent.Log, err error) {
+	file, err := host.File(ctx, export)
+	if err != nil {
+		return nil, err
+	}
+	index, err := readIndex(export, file)
+	for _, conversation := range index {
+		log = append(log, conversation.Copy.Log...)
+	}
+	return log, err
+}
 
 // Decode implements agent.Reader, for one message of a conversation.
 func (*Historian) Decode(line []byte) (record agent.Record) {
