@@ -11,7 +11,9 @@ import (
 )
 
 func (d *daemon) addHistory() error {
-	past := history.New(history.Options{Host: d.host, Historians: agents.Historians(d.Settings), Sessions: d.sessions, Log: d.Log})
+	past := history.New(history.Options{
+		Host: d.host, Historians: agents.Historians(d.Settings), Sessions: d.sessions, Homes: d.sessions.ProfileHomes, Log: d.Log,
+	})
 	checker := usage.New(usage.Options{
 		Host: d.host, Adapters: agents.All(d.Settings, ""), DataDir: d.Settings.DataDir,
 		Tmux: tmux.Options{Program: d.Settings.TmuxBin, Socket: cmp.Or(d.Settings.UsageTmuxSocket, "agentdeck-usage")},

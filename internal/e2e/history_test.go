@@ -3,6 +3,7 @@ package e2e
 import (
 	"bytes"
 	"net/http"
+	"net/url"
 	"os"
 	"path/filepath"
 	"slices"
@@ -119,5 +120,22 @@ func TestContinueAnArchivedAndCompressedCodexThread(t *testing.T) {
 	s.wantSaid(api.RoleAssistant, "long ago", "today")
 	if text := d.run("history"); strings.Count(text, id) != 1 {
 		t.Errorf("History is\n%s", text)
+	}
+}
+
+func TestHistoryHasProfilesHomesAndIDsThatNeedEscaping(t *testing.T) {
+	t.Parallel()
+	d := newDeck(t)
+	d.must(d.WriteFile("work/.claude/projects/-a/00000000-0000-4000-8000-000000000001.jsonl", `{"type":"user","message":{"content":"at the office"}}`+"\n"))
+	const awkward = "feishu:oc/1 50%"
+	d.must(d.WriteFile("skills/chatlog/conversations-data.json",
+		`{"conversations":[{"source":"cc-connect","sessionId":"`+awkward+`","messages":[{"role":"user","text":"relayed"}]}]}`))
+	d.start()
+	d.writeData("profiles.json", []entry{{"id": "work", "command": []string{"claude"}, "agent": "claude", "home": "~/work"}})
+	if found := d.past("office"); found.Title != "at the office" {
+		t.Errorf("found %+v", found)
+	}
+	if status := call[api.ConversationStatus](d, http.MethodGet, "/history/"+url.PathEscape(awkward), nil); status.Conversation.Title != "relayed" {
+		t.Errorf("got %+v", status)
 	}
 }
