@@ -5,6 +5,7 @@ import { attach } from "../compose/uploads";
 import { PromptCard } from "../prompt/PromptCard";
 import { DraftNotice } from "../session/DraftNotice";
 import { Ended } from "../session/Ended";
+import { LimitNotice } from "../session/LimitNotice";
 import { useConversation } from "./conversation";
 import { Scroller } from "./scroller";
 import { Transcript } from "./Transcript";
@@ -17,7 +18,7 @@ export function ChatView({ id, session }: { id: string; session?: Session }) {
   function onFileDrag(event: DragEvent) {
     if (!event.dataTransfer?.types.includes("Files")) return;
     event.preventDefault();
-    if (event.type === "drop" && !hasEnded) attach(id, event.dataTransfer.files);
+    if (event.type === "drop") attach(id, event.dataTransfer.files);
   }
 
   return (
@@ -30,11 +31,9 @@ export function ChatView({ id, session }: { id: string; session?: Session }) {
           <PromptCard session={id} prompt={session.prompt} withKeys />
         </div>
       )}
-      {hasEnded ? (
-        <Ended session={session} withOutput />
-      ) : (
-        <Composer id={id} session={session} onSent={() => scroller.toEnd()} />
-      )}
+      {session?.limit && !session.prompt && <LimitNotice id={id} limit={session.limit} />}
+      {hasEnded && <Ended session={session} withOutput />}
+      <Composer id={id} session={session} onSent={() => scroller.toEnd()} />
     </div>
   );
 }

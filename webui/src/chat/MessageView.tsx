@@ -8,6 +8,8 @@ import { Markdown } from "./Markdown";
 
 const speakers: Record<Role, string> = { user: "You", assistant: "Agent", peer: "Another session", error: "Error" };
 
+export const peerHeading = (name?: string) => (name ? `From the session “${name}”` : speakers.peer);
+
 const timeOfDay = new Intl.DateTimeFormat(undefined, { timeStyle: "short" });
 const dayAndTime = new Intl.DateTimeFormat(undefined, { dateStyle: "medium", timeStyle: "short" });
 

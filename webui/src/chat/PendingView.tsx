@@ -6,6 +6,7 @@ import { Icon } from "../ui/Icon";
 import { openSheet, SheetForm } from "../ui/Sheet";
 import { toastFailure } from "../ui/toast";
 import { useAction } from "../ui/useAction";
+import { peerHeading } from "./MessageView";
 import { editPending, type Pending } from "./pending";
 
 interface Props {
@@ -38,7 +39,7 @@ export function PendingView({ session, pending }: Props) {
     <article class={`message pending ${pending.fromPeer ? "peer" : "user"}`} aria-label="Pending message">
       <div class="bubble-row">
         <p class="bubble">
-          {pending.fromPeer && <b>Another session</b>}
+          {pending.fromPeer && <b>{peerHeading(pending.peer)}</b>}
           {text}
           {attachments.map(({ id, name }) => (
             <small key={id}>

@@ -12,12 +12,16 @@ export interface Held extends Pick<Chat, "log" | "messages" | "from" | "earlier"
   prepended: number;
 }
 
-/** One session's chat, in memory only. */
+/** One chat, in memory only. */
 export class Conversation {
   readonly held = signal<Held | null>(null);
   isOpen = false;
 
-  constructor(readonly session: string) {}
+  /** One from History has a path of its own, and no session. */
+  constructor(
+    readonly session: string,
+    private readonly path = sessionPath(session),
+  ) {}
 
   follow(): void {
     const { log, cursor } = this.held.peek() ?? {};
@@ -50,6 +54,15 @@ export class Conversation {
     this.held.value = { ...held, log: chat.log, cursor: chat.cursor, queue: chat.queue, messages, from };
   }
 
+  /** Asks for what is new, for a conversation that no event tells of. Returns whether there was anything. */
+  async catchUp(): Promise<boolean> {
+    const asked = this.held.peek();
+    const chat = await this.page(asked ? `log=${asked.log}&cursor=${asked.cursor}` : `limit=${pageSize}`);
+    const isNews = chat.reset || chat.cursor !== asked?.cursor;
+    if (isNews) this.apply(chat);
+    return isNews;
+  }
+
   async loadEarlier(): Promise<void> {
     const asked = this.held.peek();
     if (!asked?.earlier) return;
@@ -74,7 +87,7 @@ export class Conversation {
   }
 
   private page(query: string) {
-    return request<Chat>("GET", sessionPath(this.session, `/chat?${query}`));
+    return request<Chat>("GET", `${this.path}/chat?${query}`);
   }
 }
 

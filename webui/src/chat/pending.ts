@@ -2,13 +2,17 @@
 import { request, sessionPath } from "../api/client";
 import type { Attachment, Delivery, DeliveryState, MessageEdit, Session } from "../api/types";
 import { amend, enqueue, handedOver, type Outgoing, outbox, withdraw } from "../compose/outbox";
+import { sessionWithId } from "../deck/sessions";
 import { link } from "../link/events";
+import { offerResume } from "../session/resume";
 
 export interface Pending {
   id: string;
   text: string;
   attachments: Attachment[];
   fromPeer?: boolean;
+  /** The name of the session that sent it, while that is on the deck. */
+  peer?: string;
   status: string;
   wentWrong?: boolean;
   editable?: boolean;
@@ -25,10 +29,14 @@ export async function editPending(session: string, id: string, text: string): Pr
   else await request<Delivery, MessageEdit>("PATCH", messagePath(session, id), { text });
 }
 
-function fromOutbox(item: Outgoing): Pending {
+/** A stopped session takes no message, so sending one again first offers to resume it. */
+const onceRunning = (session: Session | undefined, send: () => Promise<unknown>) =>
+  session?.state === "exited" ? async () => offerResume(session, send) : send;
+
+function fromOutbox(item: Outgoing, session?: Session): Pending {
   const remove = async () => withdraw(item.id);
   if (item.refusal) {
-    const sendAgain = async () => amend(item.id, { refusal: undefined });
+    const sendAgain = onceRunning(session, async () => amend(item.id, { refusal: undefined }));
     return { ...item, status: `Not sent. ${item.refusal}`, wentWrong: true, editable: true, sendAgain, remove };
   }
   const status = link.online.value ? "Sending…" : "Waiting for a connection";
@@ -37,6 +45,7 @@ function fromOutbox(item: Outgoing): Pending {
 
 function whyQueued(session?: Session): string {
   if (session?.prompt) return "Queued until you answer";
+  if (session?.limit) return "Queued until the limit resets";
   if (session?.draft) return "Queued behind the agent's own draft";
   if (session?.state === "starting") return "Queued until the agent has started";
   return "Queued";
@@ -53,22 +62,30 @@ const labels: Record<Exclude<DeliveryState, "queued">, string> = {
 
 function fromQueue(id: string, delivery: Delivery, session?: Session): Pending {
   const { text, state, attachments = [], reason = "" } = delivery;
-  const base = { id: delivery.id, text, attachments, fromPeer: Boolean(delivery.from) };
+  const base = {
+    id: delivery.id,
+    text,
+    attachments,
+    fromPeer: Boolean(delivery.from),
+    peer: sessionWithId(delivery.from ?? "")?.name,
+  };
   const remove = () => request("DELETE", messagePath(id, delivery.id));
   if (state === "queued") return { ...base, status: whyQueued(session), editable: !base.fromPeer, remove };
   if (state !== "failed" && state !== "unconfirmed") return { ...base, status: labels[state] };
 
   // Dismissing comes first: if it fails, nothing is sent, and the button is still there.
-  const sendAgain = () => remove().then(() => enqueue(id, { text, attachments }));
-  // Sending a peer's words again would make them the owner's.
-  const canResend = !base.fromPeer && session?.state !== "exited";
+  const sendAgain = onceRunning(session, () => remove().then(() => enqueue(id, { text, attachments })));
   const status = `${labels[state]} ${reason.charAt(0).toUpperCase()}${reason.slice(1)}`;
-  return { ...base, status, wentWrong: true, remove, sendAgain: canResend ? sendAgain : undefined };
+  // Sending a peer's words again would make them the owner's.
+  return { ...base, status, wentWrong: true, remove, sendAgain: base.fromPeer ? undefined : sendAgain };
 }
 
 export function pendingMessages(id: string, queue: Delivery[], session?: Session): Pending[] {
   const local = [...handedOver.value.map((item) => ({ ...item, posted: true })), ...outbox.value].filter(
     (item) => item.session === id && !queue.some((delivery) => delivery.id === item.id),
   );
-  return [...queue.map((delivery) => fromQueue(id, delivery, session)), ...local.map(fromOutbox)];
+  return [
+    ...queue.map((delivery) => fromQueue(id, delivery, session)),
+    ...local.map((item) => fromOutbox(item, session)),
+  ];
 }

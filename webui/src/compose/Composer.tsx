@@ -3,6 +3,7 @@ import { useRef } from "preact/hooks";
 import { request, sessionPath } from "../api/client";
 import { MaxMessageBytes, type Session } from "../api/types";
 import { isPlainEnter, isTouch } from "../app/device";
+import { offerResume } from "../session/resume";
 import { useFocusWhenChosen } from "../session/useFocusWhenChosen";
 import { Problem } from "../ui/Empty";
 import { endComposition, TextBox } from "../ui/fields";
@@ -37,8 +38,14 @@ export function Composer({ id, session, onSent }: Props) {
   const interrupt = useAction(() => request("POST", sessionPath(id, "/interrupt")).catch(toastFailure));
 
   function send() {
+    if (!canSend) return;
+    if (session?.state === "exited") offerResume(session, queueDraft);
+    else queueDraft();
+  }
+
+  function queueDraft() {
     const draft = draftFor(id);
-    if (!canSend || (!draft.text.trim() && draft.attachments.length === 0)) return;
+    if (!draft.text.trim() && draft.attachments.length === 0) return;
     enqueue(id, { ...draft, text: draft.text.trimEnd() });
     endComposition(box.current);
     clearDraft(id);
@@ -70,7 +77,7 @@ export function Composer({ id, session, onSent }: Props) {
         <TextBox
           ref={box}
           aria-label="Message"
-          placeholder={session?.prompt ? "Queue a message" : "Message"}
+          placeholder={session?.prompt || session?.limit ? "Queue a message" : "Message"}
           value={text}
           onText={(typed) => setDraftText(id, typed)}
           onKeyDown={onKeyDown}

@@ -1,5 +1,5 @@
 import { signal } from "@preact/signals";
-import { Layers, Search, SearchX, Settings, WifiOff } from "lucide";
+import { ChevronDown, ChevronUp, Layers, Search, SearchX, Settings, WifiOff } from "lucide";
 import { useEffect, useState } from "preact/hooks";
 import type { Session } from "../api/types";
 import { Link } from "../app/router";
@@ -10,15 +10,18 @@ import { PushOffer } from "../push/PushOffer";
 import { TunnelSlot } from "../remote/TunnelSlot";
 import { Empty, Loading } from "../ui/Empty";
 import { Icon } from "../ui/Icon";
+import { UsageCard } from "../usage/UsageCard";
 import { sessionMatches } from "./describe";
 import { grouped } from "./groups";
+import { ResumeAll } from "./ResumeAll";
 import { SessionRow } from "./SessionRow";
 import { sessions } from "./sessions";
 import { Tabs } from "./Tabs";
 import { useHeldWhileTouched } from "./useHeldWhileTouched";
 
-/** Outside the component, so that it is still there on coming back from a session. */
+/** Outside the component, so that they are still there on coming back from a session. */
 const filter = signal("");
+const unfolded = signal(false);
 
 function setFilter(text: string) {
   filter.value = text;
@@ -33,9 +36,37 @@ function useNow(): number {
   return Date.now();
 }
 
-function Groups({ all }: { all: Session[] }) {
-  const now = useNow();
-  const groups = grouped(all.filter((session) => sessionMatches(session, filter.value)));
+function Rows({ members, now }: { members: Session[]; now: number }) {
+  return (
+    <ul>
+      {members.map((session) => (
+        <SessionRow key={session.id} session={session} now={now} />
+      ))}
+    </ul>
+  );
+}
+
+function Archived({ members, now }: { members: Session[]; now: number }) {
+  // A filter looks inside it too.
+  const isOpen = unfolded.value || filter.value !== "";
+  function toggle() {
+    unfolded.value = !unfolded.value;
+  }
+  return (
+    <section class="group" aria-label="Archived">
+      <button type="button" class="item caption" aria-expanded={isOpen} onClick={toggle}>
+        Archived <span>{members.length}</span>
+        <Icon of={isOpen ? ChevronUp : ChevronDown} />
+      </button>
+      {isOpen && <Rows members={members} now={now} />}
+    </section>
+  );
+}
+
+function Groups({ all, now }: { all: Session[]; now: number }) {
+  const shown = all.filter((session) => sessionMatches(session, filter.value));
+  const groups = grouped(shown.filter((session) => !session.archived));
+  const archived = shown.filter((session) => session.archived);
   if (all.length === 0) {
     return (
       <Empty icon={Layers} title="No sessions yet">
@@ -43,7 +74,7 @@ function Groups({ all }: { all: Session[] }) {
       </Empty>
     );
   }
-  if (groups.length === 0) {
+  if (shown.length === 0) {
     return (
       <Empty icon={SearchX} title="No session matches">
         <button type="button" class="button" onClick={() => setFilter("")}>
@@ -59,13 +90,10 @@ function Groups({ all }: { all: Session[] }) {
           <h2 class="caption">
             {title} <span>{members.length}</span>
           </h2>
-          <ul>
-            {members.map((session) => (
-              <SessionRow key={session.id} session={session} now={now} />
-            ))}
-          </ul>
+          <Rows members={members} now={now} />
         </section>
       ))}
+      {archived.length > 0 && <Archived members={archived} now={now} />}
       <PushOffer />
     </>
   );
@@ -82,6 +110,7 @@ function NotLoaded() {
 
 export function Deck() {
   const all = useHeldWhileTouched(sessions.value);
+  const now = useNow();
   return (
     <>
       <header class="bar deck-bar">
@@ -92,6 +121,7 @@ export function Deck() {
         </Link>
       </header>
       <div class="scroll deck">
+        <UsageCard now={now} />
         <label class="search">
           <Icon of={Search} />
           <input
@@ -102,7 +132,8 @@ export function Deck() {
             onInput={(event) => setFilter(event.currentTarget.value)}
           />
         </label>
-        {all ? <Groups all={all} /> : <NotLoaded />}
+        {all && <ResumeAll all={all} />}
+        {all ? <Groups all={all} now={now} /> : <NotLoaded />}
       </div>
       <LinkHint />
       <MistakeNotice />

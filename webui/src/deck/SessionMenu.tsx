@@ -1,10 +1,22 @@
-import { Bell, BellOff, CircleStop, FileDiff, type IconNode, Pencil, Trash2 } from "lucide";
+import {
+  Archive,
+  ArchiveRestore,
+  Bell,
+  BellOff,
+  CircleStop,
+  FileDiff,
+  type IconNode,
+  Pencil,
+  Play,
+  Trash2,
+} from "lucide";
 import { useState } from "preact/hooks";
 import { request, sessionPath } from "../api/client";
 import { MaxNameRunes, type Session, type SessionChange } from "../api/types";
 import { isDesktop } from "../app/device";
 import { navigate, returnToDeck, routedSession } from "../app/router";
 import { closePane } from "../desk/panes";
+import { resume } from "../session/resume";
 import { Problem } from "../ui/Empty";
 import { Icon } from "../ui/Icon";
 import { closeSheet, openSheet, SheetForm } from "../ui/Sheet";
@@ -44,6 +56,18 @@ function confirmStop({ id, name }: Session) {
   );
 }
 
+function confirmArchive({ id, name }: Session) {
+  openSheet(
+    "Archive this session?",
+    <SheetForm verb="Stop and archive" submit={() => change(id, { archived: true })}>
+      <p>
+        This ends <b>{name}</b> and whatever it is doing. You can restore or resume it from Archived, at the end of the
+        deck.
+      </p>
+    </SheetForm>,
+  );
+}
+
 export function confirmDelete({ id, name }: Session): void {
   async function remove() {
     await request("DELETE", sessionPath(id));
@@ -54,7 +78,8 @@ export function confirmDelete({ id, name }: Session): void {
     "Delete this session?",
     <SheetForm verb="Delete" danger submit={remove}>
       <p>
-        This ends <b>{name}</b> and removes it and its attachments. The folder is left alone.
+        This ends <b>{name}</b> and removes it and its attachments. The folder is left alone, and the conversation stays
+        in History.
       </p>
     </SheetForm>,
   );
@@ -77,7 +102,9 @@ export function MenuItem({ icon, label, danger, onClick }: MenuItemProps) {
 }
 
 function Menu({ session }: { session: Session }) {
-  const mute = useAction(() => change(session.id, { muted: !session.muted }).then(closeSheet));
+  const action = useAction((work: () => Promise<unknown>) => work().then(closeSheet));
+  const apply = (body: SessionChange) => action.run(() => change(session.id, body));
+  const hasEnded = session.state === "exited";
   return (
     <div>
       <p class="hint menu-path">
@@ -88,11 +115,20 @@ function Menu({ session }: { session: Session }) {
       <MenuItem
         icon={session.muted ? Bell : BellOff}
         label={session.muted ? "Unmute notifications" : "Mute notifications"}
-        onClick={() => mute.run()}
+        onClick={() => apply({ muted: !session.muted })}
       />
-      {session.state !== "exited" && <MenuItem icon={CircleStop} label="Stop" onClick={() => confirmStop(session)} />}
+      {hasEnded ? (
+        <MenuItem icon={Play} label="Resume" onClick={() => action.run(() => resume(session.id))} />
+      ) : (
+        <MenuItem icon={CircleStop} label="Stop" onClick={() => confirmStop(session)} />
+      )}
+      <MenuItem
+        icon={session.archived ? ArchiveRestore : Archive}
+        label={session.archived ? "Restore" : "Archive"}
+        onClick={() => (hasEnded ? apply({ archived: !session.archived }) : confirmArchive(session))}
+      />
       <MenuItem icon={Trash2} label="Delete" danger onClick={() => confirmDelete(session)} />
-      <Problem text={mute.error} />
+      <Problem text={action.error} />
     </div>
   );
 }

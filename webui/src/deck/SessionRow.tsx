@@ -1,5 +1,5 @@
 import { BellOff, Columns2, Ellipsis } from "lucide";
-import type { Session } from "../api/types";
+import type { Limit, Session } from "../api/types";
 import { isDesktop } from "../app/device";
 import { Link, routedSession, sessionURL } from "../app/router";
 import { drafts } from "../compose/drafts";
@@ -7,10 +7,13 @@ import { outbox } from "../compose/outbox";
 import { dragType, openBeside, panes } from "../desk/panes";
 import { fitsInList, PromptCard, PromptSummary } from "../prompt/PromptCard";
 import { Icon, IconButton } from "../ui/Icon";
-import { age, stateLabel, whereabouts } from "./describe";
+import { age, moment, stateLabel, whereabouts } from "./describe";
 import { openSessionMenu } from "./SessionMenu";
 import { StateIcon } from "./StateIcon";
 import { needsOwner } from "./sessions";
+
+const limitOutlook = ({ resetsAt, continue: goesOn }: Limit) =>
+  resetsAt ? `${goesOn ? "Continues" : "Resets"} ${moment(resetsAt)}` : "";
 
 /** The one line under a row's name, and the word that sets it apart from what the agent said. */
 function summary(session: Session): [tag: string, text: string] {
@@ -22,6 +25,7 @@ function summary(session: Session): [tag: string, text: string] {
   if (session.outage) return ["Reconnecting", session.outage.error];
   if (session.state === "exited") return [stateLabel(session), session.preview];
   if (session.draft) return ["Held up", "There is text in the agent's own input box."];
+  if (session.limit) return ["At its limit", limitOutlook(session.limit)];
   if (draft) return ["Draft", draft];
   if (queued) return [`${queued} queued`, session.preview];
   return ["", session.state === "starting" ? "Starting…" : session.preview];

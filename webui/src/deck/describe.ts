@@ -1,4 +1,5 @@
 import type { Session } from "../api/types";
+import { hostNames } from "./hostNames";
 import { needsOwner, status } from "./sessions";
 
 export const folderName = (path: string) => (path === status.value?.home ? "~" : path.split("/").at(-1) || "/");
@@ -8,7 +9,7 @@ export function shortPath(path: string): string {
   return home && `${path}/`.startsWith(`${home}/`) ? `~${path.slice(home.length)}` : path;
 }
 
-export const hostName = (host: string) => (host === "local" ? "" : host);
+export const hostName = (host: string) => (host === "local" ? "" : hostNames.value.get(host) || host);
 
 /** Agent, host and folder, as in "claude · api". */
 export const whereabouts = ({ agent, host, cwd }: Session) =>
@@ -16,9 +17,12 @@ export const whereabouts = ({ agent, host, cwd }: Session) =>
 
 export function stateLabel(session: Session): string {
   if (needsOwner(session)) return "Needs you";
+  if (session.limit && session.state === "idle") return "At its limit";
+  if (session.archived) return "Archived";
   if (session.state !== "exited") return session.state.charAt(0).toUpperCase() + session.state.slice(1);
   const { reason, status: code } = session.exit ?? {};
   if (reason === "stopped") return "Stopped";
+  if (session.exit?.interrupted) return "Interrupted";
   if (reason === "vanished") return "Gone from tmux";
   return typeof code === "number" ? `Exited with status ${code}` : "Exited";
 }
@@ -28,6 +32,14 @@ export function age(time: string, now: number): string {
   if (minutes < 1) return "now";
   if (minutes < 60) return `${minutes}m`;
   return minutes < 24 * 60 ? `${Math.floor(minutes / 60)}h` : `${Math.floor(minutes / (24 * 60))}d`;
+}
+
+/** A time in the viewer's zone, as in "at 4:39 PM" or "on Thu, Nov 5 at 4:39 PM". */
+export function moment(time: string): string {
+  const date = new Date(time);
+  const clock = `at ${date.toLocaleTimeString(undefined, { timeStyle: "short" })}`;
+  if (date.toDateString() === new Date().toDateString()) return clock;
+  return `on ${date.toLocaleDateString(undefined, { weekday: "short", month: "short", day: "numeric" })} ${clock}`;
 }
 
 /** macOS spells Korean folder names in decomposed letters, and keyboards type composed ones. */

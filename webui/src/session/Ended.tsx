@@ -8,6 +8,7 @@ import { StateIcon } from "../deck/StateIcon";
 import { startSession } from "../start/startSession";
 import { Problem } from "../ui/Empty";
 import { useAction, useLoaded } from "../ui/useAction";
+import { resume } from "./resume";
 
 export function LastOutput({ id }: { id: string }) {
   const output = useRef<HTMLElement>(null);
@@ -22,10 +23,11 @@ export function LastOutput({ id }: { id: string }) {
   );
 }
 
-/** Takes the composer's place once the agent has ended. */
+/** What can be done once the agent has ended. */
 export function Ended({ session, withOutput }: { session: Session; withOutput?: boolean }) {
   const { id, agent, host, cwd, exit } = session;
   const draft = draftFor(id).text;
+  const again = useAction(() => resume(id));
   const restart = useAction(async () => {
     const next = await startSession({ agent, host, cwd });
     setDraftText(next.id, draft);
@@ -38,14 +40,16 @@ export function Ended({ session, withOutput }: { session: Session; withOutput?: 
         <strong>{stateLabel(session)}</strong>
       </p>
       {withOutput && exit?.reason === "ended" && <LastOutput id={id} />}
-      {draft && <p class="hint clip">A new session takes your draft: {draft}</p>}
-      <Problem text={restart.error} />
+      <Problem text={again.error || restart.error} />
       <div class="actions">
         <button type="button" class="button failed" onClick={() => confirmDelete(session)}>
           Delete
         </button>
-        <button type="button" class="button primary" aria-disabled={restart.busy} onClick={() => restart.run()}>
+        <button type="button" class="button" aria-disabled={restart.busy} onClick={() => restart.run()}>
           New session here
+        </button>
+        <button type="button" class="button primary" aria-disabled={again.busy} onClick={() => again.run()}>
+          Resume
         </button>
       </div>
     </div>
