@@ -12,16 +12,17 @@ import (
 )
 
 type newCommand struct {
-	Agent  string `arg:"" help:"claude, codex, shell, a profile's id, or an agent of the host."`
-	Cwd    string `placeholder:"DIR" help:"The folder to work in: home or below it. The default is the current one, or the profile's or the host's own."`
-	Name   string `placeholder:"TEXT" help:"The default is the agent's own title, or the first prompt."`
-	Host   string `placeholder:"ID" help:"A host from hosts.json. The default is this computer."`
-	Prompt string `placeholder:"TEXT" help:"A first message."`
-	Pick   bool   `help:"Continue an earlier conversation, chosen in the agent's own picker."`
+	Agent    string `arg:"" help:"claude, codex, shell, a profile's id, or an agent of the host."`
+	Cwd      string `placeholder:"DIR" help:"The folder to work in: home or below it. The default is the current one, or the profile's or the host's own."`
+	Name     string `placeholder:"TEXT" help:"The default is the agent's own title, or the first prompt."`
+	Host     string `placeholder:"ID" help:"A host from hosts.json. The default is this computer."`
+	Prompt   string `placeholder:"TEXT" help:"A first message."`
+	Pick     bool   `help:"Continue an earlier conversation, chosen in the agent's own picker."`
+	Worktree bool   `help:"Work in a new git worktree and branch of the folder's repository."`
 }
 
 func (c newCommand) Run(i *invocation) error {
-	request := api.NewSession{Agent: c.Agent, Host: c.Host, Cwd: c.Cwd, Name: c.Name, Prompt: c.Prompt, Pick: c.Pick}
+	request := api.NewSession{Agent: c.Agent, Host: c.Host, Cwd: c.Cwd, Name: c.Name, Prompt: c.Prompt, Pick: c.Pick, Worktree: c.Worktree}
 	if !c.hasOwnFolder(i) && !filepath.IsAbs(c.Cwd) && c.Cwd != "~" && !strings.HasPrefix(c.Cwd, "~/") {
 		here, err := os.Getwd()
 		if err != nil {
