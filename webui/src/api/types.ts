@@ -353,6 +353,137 @@ export interface Resumed {
   problem?: string;
 }
 
+export const PageChanges = 200;
+
+export const PageDiffLines = 500;
+
+export const PageFiles = 200;
+
+export const MaxFileBytes = 268435456;
+
+export const MaxOfficeBytes = 52428800;
+
+export interface Review {
+  name: string;
+  host: string;
+  root: string;
+  session?: string;
+  worktree?: Worktree;
+}
+
+export type ChangeKind =
+  | "added"
+  | "modified"
+  | "deleted"
+  | "renamed"
+  | "untracked"
+  | "conflicted";
+
+export interface Change {
+  path: string;
+  from?: string;
+  kind: ChangeKind;
+  added: number;
+  removed: number;
+  binary?: boolean;
+  repository?: boolean;
+  uncounted?: boolean;
+}
+
+export interface Changes {
+  git: boolean;
+  branch: string;
+  files: Change[];
+  total: number;
+  added: number;
+  removed: number;
+  partial?: boolean;
+}
+
+export type LineKind =
+  | "hunk"
+  | "context"
+  | "added"
+  | "removed"
+  | "note";
+
+export interface DiffLine {
+  kind: LineKind;
+  old?: number;
+  new?: number;
+  text: string;
+  clipped?: boolean;
+}
+
+export interface Diff {
+  lines: DiffLine[];
+  total: number;
+  binary?: boolean;
+  version: string;
+}
+
+export type EntryKind =
+  | "folder"
+  | "file"
+  | "link";
+
+export interface Entry {
+  path: string;
+  kind: EntryKind;
+}
+
+export interface Listing {
+  path: string;
+  kind: EntryKind;
+  size: number;
+  entries: Entry[];
+  total: number;
+  partial?: boolean;
+  office?: boolean;
+}
+
+export interface Worktree {
+  id: string;
+  host: string;
+  path: string;
+  repository: string;
+  base: string;
+  branch: string;
+  session?: string;
+  createdAt: string;
+}
+
+export interface Names {
+  first: string[];
+  total: number;
+}
+
+export type MergeState =
+  | "nothing"
+  | "clean"
+  | "conflicts"
+  | "blocked";
+
+export interface WorktreeCheck {
+  state: MergeState;
+  problem?: string;
+  conflicts: Names;
+  uncommitted: Names;
+  unmerged: Names;
+  ignored: Names;
+  loss?: string;
+  version: string;
+}
+
+export interface WorktreeMerge {
+  version: string;
+  message?: string;
+}
+
+export interface Merged {
+  commit: string;
+}
+
 export type State =
   | "starting"
   | "working"
