@@ -39,7 +39,8 @@ func TestTheMainJobOnARemoteHost(t *testing.T) {
 		}
 
 		viewer := s.watch(100, 40)
-		viewer.awaitOutput("command step")
+		// One word, since tmux may draw a space as a move of the cursor.
+		viewer.awaitOutput("step")
 		s.newConversation(agent)
 		attachment := s.upload("notes.txt", []byte("for the agent"))
 		call[api.Delivery](s.deck, http.MethodPost, s.path+"/messages", api.NewMessage{Text: "read this", Attachments: []string{attachment}})
@@ -93,9 +94,11 @@ func TestContinuingRemotelyNeedsResumeInTheHostsEntry(t *testing.T) {
 func TestACodexThatNamesNoThreadIsMatchedByTime(t *testing.T) {
 	t.Parallel()
 	d := startHostDeck(t)
-	named := d.openFar("codex")
-	named.converse("someone else's")
-	silent, talker := d.openFar("deaf"), d.openFar("deaf")
+	// The two start only seconds apart, and in one folder.
+	silent := d.handleFar(runJSON[api.Session](d.deck, "new", "deaf", "--host", "devbox"))
+	silent.awaitFormat("#{pane_title}", "project")
+	d.openFar("codex").converse("someone else's")
+	talker := d.openFar("deaf")
 	talker.converse("mine")
 	talker.wantSaid(api.RoleUser, "say: mine")
 	// A redraw makes the deck look for this one's log again.

@@ -125,6 +125,31 @@ func TestPresetsStartOnDemandAndOnceWithTheDaemon(t *testing.T) {
 	}
 }
 
+func TestAPresetWaitsForItsHostToStartWithTheDaemon(t *testing.T) {
+	t.Parallel()
+	d := startHostDeck(t)
+	list := func() []api.Preset { return call[[]api.Preset](d.deck, http.MethodGet, "/presets", nil) }
+	kept := call[api.Preset](d.deck, http.MethodPost, "/presets", entry{"name": "kept", "host": "devbox", "agent": "shell", "autoStart": true})
+	dropped := call[api.Preset](d.deck, http.MethodPost, "/presets", entry{"name": "dropped", "host": "devbox", "agent": "shell", "autoStart": true})
+	_, err := client.Call[api.Preset](t.Context(), d.api, http.MethodPut, "/presets/none", kept)
+	wantCode(t, err, api.CodeNotFound)
+
+	d.far.Cut()
+	d.crashAndRestart()
+	d.eventually("both to say why they wait", func() bool {
+		return !slices.ContainsFunc(list(), func(p api.Preset) bool { return !strings.Contains(p.Problem, "Dev box can't be reached") })
+	})
+	dropped.AutoStart = false
+	call[api.Preset](d.deck, http.MethodPut, "/presets/"+dropped.ID, dropped)
+	d.far.Restore()
+	d.eventually("the one that is still wanted", func() bool {
+		return slices.ContainsFunc(runJSON[[]api.Session](d.deck, "ls"), func(s api.Session) bool { return s.Name == "kept" && s.State == api.StateIdle })
+	})
+	if running := runJSON[[]api.Session](d.deck, "ls"); len(running) != 1 || !slices.Equal(list(), []api.Preset{kept, dropped}) {
+		t.Errorf("%+v are running, and the presets are %+v", running, list())
+	}
+}
+
 func TestTheCapCountsRunningSessionsOnly(t *testing.T) {
 	t.Parallel()
 	d := newDeck(t)

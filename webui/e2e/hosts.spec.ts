@@ -41,11 +41,18 @@ test("a remote session starts in a browsed folder, and outlasts a cut link", asy
   await app.button(/^Folder:/).waitFor();
   await expect(page.getByRole("group", { name: "Host" })).toHaveCount(0);
 
-  const agents = [{ id: "shell" }, { id: "codex", command: "~/wrapper" }];
+  const agents = [{ id: "shell" }, { id: "codex" }, { id: "deaf", agent: "codex", command: "~/wrapper" }];
   const entry = { id: "개발@box", name: "Dev box", ssh: far.at.ssh, defaultCwd: far.at.project, agents };
   writeData(machine, "hosts.json", [entry]);
+  const deaf: Session = JSON.parse(
+    await machine.cli("new", "deaf", "--host", entry.id, "--prompt", "say: found", "--json"),
+  );
   await page.getByRole("radio", { name: "Dev box" }).check();
-  await expect(page.getByRole("group", { name: "Agent", exact: true }).locator("label")).toHaveText(["Shell", "Codex"]);
+  await expect(page.getByRole("group", { name: "Agent", exact: true }).locator("label")).toHaveText([
+    "Shell",
+    "Codex",
+    "deaf",
+  ]);
   await page.getByRole("radio", { name: "Codex" }).check();
   await expect(app.button("Continue an earlier conversation")).toHaveCount(0);
   await app.button(`Folder: ${far.at.project}`).click();
@@ -55,29 +62,48 @@ test("a remote session starts in a browsed folder, and outlasts a cut link", asy
   await page.getByLabel("First prompt (optional)").fill("say: before");
   await app.button("Start Codex").click();
   await expect(app.answers).toHaveText(["before"]);
-  await expect(page.getByText("Matched by time")).toBeVisible();
-  const [session] = (await machine.sessions()) as [Session];
+  await expect(page.getByText("Matched by time")).toHaveCount(0);
+  const session = (await machine.sessions()).find(({ name }) => name === "far away") as Session;
   expect(session).toMatchObject({ host: entry.id, cwd: join(far.at.project, awkward) });
 
   const outage = page.getByRole("status").filter({ hasText: "Dev box can't be reached" });
-  far.setLink("cut");
+  async function mend() {
+    await far.setLink("restore");
+    // This spares the wait for the daemon's next try, unless that has come first.
+    await app.button("Try now").evaluateAll((buttons: HTMLElement[]) => buttons[0]?.click());
+    await expect(outage).toHaveCount(0);
+  }
+  await far.setLink("cut");
   await expect(outage).toContainText("Messages wait");
   await app.send("say: after");
   await expect(app.pending).toContainText("Queued");
   await expectAccessible(page);
-  far.setLink("restore");
+  // A chat that is first opened during the outage must fill in afterwards.
+  await page.reload();
+  await expect(outage).toBeVisible();
+  await mend();
   await expect(app.answers).toHaveText(["before", "after"]);
-  await expect(outage).toHaveCount(0);
   expect((await machine.until(session, "idle")).pid).toBe(session.pid);
 
-  far.setLink("cut");
+  await app.openTerminal(session);
+  await far.setLink("cut");
+  await expect(outage).toBeVisible();
+  await mend();
+  await machine.makeSay(session, "redrawn");
+  await expect(app.terminal).toContainText("redrawn");
+
+  await far.setLink("cut");
   await expect(outage).toBeVisible();
   await machine.cli("rm", session.id);
   await expect(outage).toContainText("will be deleted when it is back");
   await app.button("Try now").click();
   await expect(page.locator(".toast")).toContainText("Dev box can't be reached");
-  far.setLink("restore");
+  await mend();
   await expect(page.getByText("This session is gone")).toBeVisible();
+
+  await app.openChat(deaf);
+  await expect(app.answers).toHaveText(["found"]);
+  await expect(page.getByText("Matched by time")).toBeVisible();
   expect(received).toContain("far away");
   expect(received).not.toMatch(/ssh_config|\.jsonl|wrapper/);
 });
@@ -95,7 +121,7 @@ test("a profile becomes a preset, which starts in one tap and is edited", async 
   await expectAccessible(page);
   await app.button("Save").click();
 
-  const shortcut = app.button("<b>메아리</b> Echo · ~/project");
+  const shortcut = app.button("<b>메아리</b> Echo · project");
   await expect(shortcut.locator("[data-color=teal]")).toBeVisible();
   await page.getByLabel("First prompt (optional)").fill("hello there");
   await shortcut.tap();

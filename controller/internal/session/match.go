@@ -1,6 +1,7 @@
 package session
 
 import (
+	"cmp"
 	"context"
 	"slices"
 	"time"
@@ -12,7 +13,18 @@ import (
 const (
 	matchWindow = 15 * time.Minute
 	matchPace   = time.Second
+	// earlyHandicap is for sessions that start seconds apart. An agent takes a moment to begin its log,
+	// which can then be nearer to the start of the next session than to that of its own.
+	earlyHandicap = 10 * time.Second
 )
+
+// distanceFrom says how far a log's beginning is from a session's.
+func distanceFrom(start time.Time, log agent.Begun) time.Duration {
+	if log.At.Before(start) {
+		return start.Sub(log.At) + earlyHandicap
+	}
+	return log.At.Sub(start)
+}
 
 // matchByTimeLocked finds the log of an agent that doesn't name its conversation, as happens under a wrapper that drops
 // our arguments. It goes on looking, because the session's own log appears only with its first message.
@@ -34,7 +46,7 @@ func (s *Session) matchByTimeLocked(ctx context.Context) (conversation string) {
 		return ""
 	}
 	r.MatchedByTime = true
-	return slices.MinFunc(found, func(a, b agent.Begun) int { return int(a.At.Sub(began).Abs() - b.At.Sub(began).Abs()) }).Conversation
+	return slices.MinFunc(found, func(a, b agent.Begun) int { return cmp.Compare(distanceFrom(began, a), distanceFrom(began, b)) }).Conversation
 }
 
 // isAnothersLocked is true for a log that another session has, or that began closer to another that is still looking.
@@ -45,7 +57,7 @@ func (s *Session) isAnothersLocked(log agent.Begun) bool {
 			return false
 		}
 		looking := view.State != api.StateExited && view.Cwd == s.record.Cwd && (theirs.conversation == "" || view.MatchedByTime)
-		if looking && log.At.Sub(view.CreatedAt).Abs() < log.At.Sub(s.record.CreatedAt).Abs() {
+		if looking && distanceFrom(view.CreatedAt, log) < distanceFrom(s.record.CreatedAt, log) {
 			return true
 		}
 		return sameConversation(theirs.conversation, log.Conversation)

@@ -7,18 +7,22 @@ import { fileURLToPath } from "node:url";
 export class RemoteHost {
   private constructor(
     private readonly rig: ChildProcess,
+    private readonly replies: AsyncIterator<string>,
     readonly at: { home: string; project: string; ssh: string[] },
   ) {}
 
   static async create(): Promise<RemoteHost> {
     const program = fileURLToPath(new URL("../../../bin/rig", import.meta.url));
     const rig = spawn(program, ["host"], { stdio: ["pipe", "pipe", "inherit"] });
-    for await (const line of createInterface(rig.stdout)) return new RemoteHost(rig, JSON.parse(line));
-    throw new Error("The rig made no host.");
+    const replies = createInterface(rig.stdout)[Symbol.asyncIterator]();
+    const { value, done } = await replies.next();
+    if (done) throw new Error("The rig made no host.");
+    return new RemoteHost(rig, replies, JSON.parse(value));
   }
 
-  setLink(order: "cut" | "restore"): void {
+  async setLink(order: "cut" | "restore"): Promise<void> {
     this.rig.stdin?.write(`${order}\n`);
+    await this.replies.next();
   }
 
   async close(): Promise<void> {

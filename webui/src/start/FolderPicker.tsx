@@ -8,7 +8,8 @@ import { Loading, Problem } from "../ui/Empty";
 import { Icon, IconButton } from "../ui/Icon";
 import { closeSheet } from "../ui/Sheet";
 import { useLoaded } from "../ui/useAction";
-import { pathOn } from "./target";
+import { Path } from "./Path";
+import { lastPart, pathOn } from "./target";
 
 const isPath = (text: string) => /^[~/]/.test(text);
 
@@ -58,7 +59,7 @@ export function FolderPicker({ host = LocalHost, base = "~", start, onChoose }: 
           disabled={!list?.parent}
           onClick={() => enter(list?.parent ?? "~")}
         />
-        <b class="clip">{here}</b>
+        <Path text={here} />
       </div>
       <label class="search">
         <Icon of={Search} />
@@ -92,7 +93,7 @@ export function FolderPicker({ host = LocalHost, base = "~", start, onChoose }: 
         {list?.more && <p class="hint">There are more than can be listed. Type the path of the one you want.</p>}
       </div>
       <button type="button" class="button primary" disabled={!list || listing.loading} onClick={choose}>
-        <span class="clip">Use {here === "~" ? "the home folder" : here.split("/").at(-1) || "this folder"}</span>
+        <span class="clip">Use {here === "~" ? "the home folder" : list ? lastPart(here) : "this folder"}</span>
       </button>
     </div>
   );

@@ -4,7 +4,7 @@ import { useState } from "preact/hooks";
 import { type Choices, MaxNameRunes, type NewSession } from "../api/types";
 import { Link, redirect } from "../app/router";
 import { clearDraft, draftFor, firstPromptKey, setDraftText } from "../compose/drafts";
-import { folderName } from "../deck/describe";
+import { hostName } from "../hosts/names";
 import { PresetLabel } from "../presets/PresetLabel";
 import { type Offers, proposePreset, useOffers } from "../presets/presets";
 import { Loading, Problem, Spinner } from "../ui/Empty";
@@ -14,7 +14,7 @@ import { Page } from "../ui/Page";
 import { useAction } from "../ui/useAction";
 import { startPreset, startSession } from "./startSession";
 import { TargetFields } from "./TargetFields";
-import { agentName, agentOf, firstTarget, placeOf } from "./target";
+import { agentName, agentOf, firstTarget, lastPart, pathOn } from "./target";
 
 const recentShown = 4;
 
@@ -81,9 +81,9 @@ function RecentPairs({ choices }: { choices: Choices }) {
     label: (
       <span>
         <span class="clip">
-          <b>{agentName(choices, pair)}</b> in {folderName(pair.cwd)}
+          <b>{agentName(choices, pair)}</b> in {lastPart(pathOn(pair.host, pair.cwd))}
         </span>
-        <small class="clip">{placeOf(choices, pair)}</small>
+        <small class="clip">{[hostName(pair.host), pathOn(pair.host, pair.cwd)].filter(Boolean).join(": ")}</small>
       </span>
     ),
     start: () => begin(pair),

@@ -5,6 +5,7 @@ import { Choice } from "../ui/fields";
 import { Icon } from "../ui/Icon";
 import { openSheet } from "../ui/Sheet";
 import { FolderPicker } from "./FolderPicker";
+import { Path } from "./Path";
 import { agentOf, agentsOn, firstTarget, folderOf, hostFolder, pathOn, type Target, withAgent } from "./target";
 
 interface Props {
@@ -65,7 +66,7 @@ export function TargetFields({ choices, target, onChange }: Props) {
           onClick={browse}
         >
           <Icon of={Folder} />
-          <span class="clip">{pathOn(host, folder)}</span>
+          <Path text={pathOn(host, folder)} />
           <b class="accent">Change</b>
         </button>
       </div>

@@ -1,6 +1,5 @@
 import { type Agent, type Choices, LocalHost, type Recent } from "../api/types";
 import { shortPath } from "../deck/describe";
-import { hostName } from "../hosts/names";
 
 /** What a session is made from. An empty folder is the profile's or the host's own default. */
 export type Target = Recent;
@@ -23,9 +22,7 @@ export const folderOf = (choices: Choices, target: Target) =>
 /** Only this computer's home is known, so only its paths are shortened. */
 export const pathOn = (host: string, path: string) => (host === LocalHost ? shortPath(path) : path);
 
-/** As in "Dev box: /home/me/api". */
-export const placeOf = (choices: Choices, target: Target) =>
-  [hostName(target.host), pathOn(target.host, folderOf(choices, target))].filter(Boolean).join(": ");
+export const lastPart = (path: string) => path.split("/").findLast(Boolean) ?? "/";
 
 /** A profile's own folder may be one that nothing else can use, so it is never carried over to another agent. */
 export function withAgent(choices: Choices, from: Target, agent: string): Target {

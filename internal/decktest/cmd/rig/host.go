@@ -26,8 +26,9 @@ func host() error {
 		case "restore":
 			server.Restore()
 		default:
-			err = errors.New(usage)
+			return errors.Join(errors.New(usage), server.Close())
 		}
+		_, err = os.Stdout.WriteString("done\n")
 	}
 	return errors.Join(err, server.Close())
 }
