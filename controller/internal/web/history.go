@@ -3,7 +3,6 @@ package web
 import (
 	"math"
 	"net/http"
-	"net/url"
 
 	"github.com/labstack/echo/v4"
 
@@ -27,15 +26,6 @@ func (h History) routes() []route {
 	}
 }
 
-// conversationID undoes the path's escapes, which the router leaves in an id that has a colon or a slash, as an export's may.
-func conversationID(c echo.Context) string {
-	id := c.Param("id")
-	if plain, err := url.PathUnescape(id); err == nil && c.Request().URL.RawPath != "" {
-		return plain
-	}
-	return id
-}
-
 func (h History) list(c echo.Context) error {
 	limit := history.PageSize
 	if err := echo.QueryParamsBinder(c).Int("limit", &limit).BindError(); err != nil || limit < 1 || limit > api.MaxPageConversations {
@@ -46,7 +36,7 @@ func (h History) list(c echo.Context) error {
 }
 
 func (h History) status(c echo.Context) error {
-	status, err := h.History.Status(c.Request().Context(), conversationID(c))
+	status, err := h.History.Status(c.Request().Context(), c.Param("id"))
 	return respond(c, status, err)
 }
 
@@ -56,7 +46,7 @@ func (h History) chat(c echo.Context) error {
 	if err != nil || before < 0 || cursor < 0 || limit < 1 || limit > api.MaxPageMessages {
 		return api.Errorf(api.CodeBadRequest, "before and cursor must be positions, limit 1 to %d, and whole 0 or 1.", api.MaxPageMessages)
 	}
-	reading, err := h.History.Open(c.Request().Context(), conversationID(c))
+	reading, err := h.History.Open(c.Request().Context(), c.Param("id"))
 	if err != nil {
 		return err
 	}
@@ -69,7 +59,7 @@ func (h History) chat(c echo.Context) error {
 }
 
 func (h History) markdown(c echo.Context) error {
-	reading, err := h.History.Open(c.Request().Context(), conversationID(c))
+	reading, err := h.History.Open(c.Request().Context(), c.Param("id"))
 	if err != nil {
 		return err
 	}
@@ -85,7 +75,7 @@ func (h History) markdown(c echo.Context) error {
 }
 
 func (h History) continueIt(c echo.Context) error {
-	s, created, err := h.History.Continue(c.Request().Context(), conversationID(c))
+	s, created, err := h.History.Continue(c.Request().Context(), c.Param("id"))
 	if err != nil {
 		return err
 	}
