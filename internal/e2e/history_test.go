@@ -127,7 +127,7 @@ func TestHistoryHasProfilesHomesAndIDsThatNeedEscaping(t *testing.T) {
 	t.Parallel()
 	d := newDeck(t)
 	d.must(d.WriteFile("work/.claude/projects/-a/00000000-0000-4000-8000-000000000001.jsonl", `{"type":"user","message":{"content":"at the office"}}`+"\n"))
-	const awkward = "feishu:oc/1 50%"
+	const awkward = "feishu:oc/1 %41"
 	d.must(d.WriteFile("skills/chatlog/conversations-data.json",
 		`{"conversations":[{"source":"cc-connect","sessionId":"`+awkward+`","messages":[{"role":"user","text":"relayed"}]}]}`))
 	d.start()
