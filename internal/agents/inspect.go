@@ -42,7 +42,8 @@ func InspectScreen(agentID string, capture io.Reader) (api.Inspection, error) {
 	if err != nil {
 		return api.Inspection{}, err
 	}
-	reading := adapter.Read(agent.ParseScreen(string(text)))
+	// A capture that was copied from a web page has no-break spaces for its indents.
+	reading := adapter.Read(agent.ParseScreen(strings.ReplaceAll(string(text), "\u00a0", " ")))
 	inspection := api.Inspection{State: reading.State}
 	if reading.Dialog != nil {
 		words := fnv.New64a()

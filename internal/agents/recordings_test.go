@@ -98,7 +98,7 @@ func TestScreens(t *testing.T) {
 		if !ok {
 			t.Errorf("%s has no expected value", path)
 		}
-		for _, capture := range [][]byte{read(t, path), asSaved(read(t, path))} {
+		for _, capture := range [][]byte{read(t, path), asSaved(read(t, path)), bytes.ReplaceAll(read(t, path), []byte(" "), []byte("\u00a0"))} {
 			inspection, err := InspectScreen(agentID, bytes.NewReader(capture))
 			if got := labelOf(inspection, want.Detail); err != nil || !reflect.DeepEqual(got, want) {
 				t.Errorf("%s: %v\n got %+v\nwant %+v", path, err, got, want)
