@@ -134,10 +134,14 @@ func (d *daemon) build(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
+	server, err := d.mcpServer()
+	if err != nil {
+		return err
+	}
 	d.sessions, err = session.Load(ctx, session.Options{
 		DB: db, DataDir: settings.DataDir, Host: d.host, Tmux: client, TmuxSocket: settings.TmuxSocket,
 		Catalog: catalog.New(settings.DataDir, agents.IDs(), db), MaxSessions: settings.MaxSessions,
-		Adapters: agents.All(settings, d.host.Getenv("SHELL")), Bus: d.bus, Log: d.Log,
+		Adapters: agents.All(settings, d.host.Getenv("SHELL")), Server: server, Bus: d.bus, Log: d.Log,
 	})
 	if err != nil {
 		return err

@@ -1,3 +1,5 @@
 package main
 
-type teamCommands struct{}
+type teamCommands struct {
+	MCP mcpCommand `cmd:"" name:"mcp" group:"Teamwork:" help:"Serve the deck's tools to an agent, over MCP on stdio."`
+}

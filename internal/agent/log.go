@@ -102,6 +102,8 @@ type Record struct {
 	Enqueued string
 	// ToolEnded is true for a tool's result, which shows that any question about that tool is over.
 	ToolEnded bool
+	// Mail is the id of the message from another session that this line shows to have arrived.
+	Mail string
 	// Turn is set by a line that marks the end of a turn.
 	Turn TurnMark
 	// JoinsTurn is true for a message that may have been taken in the middle of a turn.

@@ -17,6 +17,8 @@ const (
 type Message struct {
 	Role Role   `json:"role"`
 	Text string `json:"text"`
+	// From is the name of a peer, if it is known.
+	From string `json:"from,omitempty"`
 	// At is the message's position in its log. It orders messages and identifies them within one Chat.Log.
 	At   int64     `json:"at"`
 	Time time.Time `json:"time,omitzero"`

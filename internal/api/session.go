@@ -38,6 +38,10 @@ type Session struct {
 	Muted  bool `json:"muted"`
 	// Archived is true for a stopped session that the owner has put away.
 	Archived bool `json:"archived"`
+	// ReadOnly is true for an agent that was started without the means to change files.
+	ReadOnly bool `json:"readOnly,omitempty"`
+	// Mail is true when other sessions can send it messages.
+	Mail bool `json:"mail,omitempty"`
 	// Limit is set while the agent has used up its allowance. The queue is held meanwhile.
 	Limit *Limit `json:"limit,omitempty"`
 	// Outage is set while the state is reconnecting.
@@ -84,6 +88,8 @@ type NewSession struct {
 	Pick bool `json:"pick,omitempty"`
 	// Worktree gives the session its own git worktree and branch of the repository that Cwd is in.
 	Worktree bool `json:"worktree,omitempty"`
+	// ReadOnly starts the agent without the means to change files, as a task's Thinker is.
+	ReadOnly bool `json:"readOnly,omitempty"`
 }
 
 // SessionChange edits a session. An absent field is left alone, and an empty name restores the automatic one.

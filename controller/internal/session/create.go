@@ -46,6 +46,10 @@ func (m *Manager) create(ctx context.Context, o offer, request api.NewSession, f
 	if err != nil {
 		return nil, err
 	}
+	granted, err := m.standingOf(o, request, from)
+	if err != nil {
+		return nil, err
+	}
 	if _, err := o.machine.reach(ctx); err != nil {
 		return nil, err
 	}
@@ -54,7 +58,7 @@ func (m *Manager) create(ctx context.Context, o offer, request api.NewSession, f
 		return nil, err
 	}
 	token := rand.Text()
-	start := origin{Agent: o.id, Kind: o.kind, Cwd: cwd, TokenHash: digest(token), Home: past.Home}
+	start := origin{standing: granted, Agent: o.id, Kind: o.kind, Cwd: cwd, TokenHash: digest(token), Home: past.Home}
 	if o.profile != nil {
 		start.Profile, start.Home = true, m.expand(o.profile.Home)
 	}
@@ -146,7 +150,7 @@ func (s *Session) spawn(ctx context.Context, r record, launch agent.Launch, toke
 	if err != nil {
 		return nil, err
 	}
-	spec := tmux.Spec{ID: s.id, Name: r.Name, Note: tag, Dir: r.Cwd, Argv: launch.Argv, Env: env}
+	spec := tmux.Spec{ID: s.id, Name: r.Name, Note: tag, Dir: r.Cwd, Argv: s.withStanding(launch.Argv, r.standing), Env: env}
 	// A profile's wrapper sets HOME itself, and may need the real one to do so.
 	if r.Home != "" && (!r.Profile || path.Base(launch.Argv[0]) == r.Kind) {
 		spec.Env = append(spec.Env, "HOME="+r.Home)

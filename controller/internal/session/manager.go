@@ -22,7 +22,7 @@ import (
 	"github.com/agentdeck/agentdeck/tmux"
 )
 
-// Options are all required.
+// Options are all required, but for Server.
 type Options struct {
 	DB      *bbolt.DB
 	DataDir string
@@ -35,6 +35,8 @@ type Options struct {
 	MaxSessions int
 	// Adapters are offered in this order. The last also reads the screens of sessions whose own agent is unknown.
 	Adapters []agent.Adapter
+	// Server is given to the local agents that can take it. It is nil while messaging is off.
+	Server *agent.Server
 	// Bus gets a session's id whenever it changes or is deleted.
 	Bus *events.Bus
 	Log *slog.Logger

@@ -64,6 +64,9 @@ func (s *Session) receiveLocked(record agent.Record) (changed []*delivery) {
 			match = d
 		}
 	}
+	if logged {
+		s.noteOwnerLocked(*record.Message, match)
+	}
 	if match != nil {
 		match.State, match.Reason, match.Closed, match.attempt = api.DeliverySent, "", logged, attempt{}
 		if logged {

@@ -20,6 +20,7 @@ const (
 
 // origin is how the agent was last started. tmux keeps a copy, from which a lost record is rebuilt.
 type origin struct {
+	standing
 	Agent string `json:"agent"`
 	// Kind is the built-in agent behind a profile or a host's agent, or plainKind.
 	Kind      string    `json:"kind,omitempty"`
@@ -60,7 +61,8 @@ type record struct {
 	MatchedByTime bool   `json:"matchedByTime,omitempty"`
 	LogPath       string `json:"logPath,omitempty"`
 	// LogCursor is how far the log has been searched for receipts. It is stored together with what they settled.
-	LogCursor int64 `json:"logCursor,omitempty"`
+	LogCursor    int64     `json:"logCursor,omitempty"`
+	OwnerWroteAt time.Time `json:"ownerWroteAt,omitzero"`
 	// Deliveries counts the messages ever queued.
 	Deliveries int64 `json:"deliveries,omitempty"`
 }

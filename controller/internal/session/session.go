@@ -84,6 +84,7 @@ func (s *Session) publishLocked() {
 		ID: s.id, Name: cmp.Or(r.Name, r.Title, r.FirstPrompt, oneLine(path.Base(r.Cwd), api.MaxNameRunes)),
 		Agent: r.Agent, Host: r.Host, Cwd: r.Cwd, Tmux: tmux.SessionName(s.id), State: api.StateExited,
 		Chat: s.logger != nil, Preview: r.Preview, Unseen: r.Unseen, Muted: r.Muted, Exit: r.Exit,
+		ReadOnly: r.ReadOnly, Mail: r.Mail && s.m.options.Server != nil,
 		Archived: r.Archived, Limit: r.Limit, MatchedByTime: r.MatchedByTime, CreatedAt: r.CreatedAt, ActiveAt: r.ActiveAt,
 	}
 	s.publishClaimLocked()

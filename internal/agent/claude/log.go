@@ -41,11 +41,12 @@ func (Adapter) Open(_ context.Context, _ *hosts.Host, file string) (agent.Log, e
 
 var (
 	// notSaid starts a user record that is the CLI's own: a slash or "!" command, its output, or an interruption.
-	notSaid      = regexp.MustCompile(`^\s*(<(command-(name|message)|local-command-\w+|bash-(input|stdout|stderr))>|\[Request interrupted by user)`)
-	injected     = regexp.MustCompile(`^\s*<(system-reminder|task-notification)>`)
-	limitReached = regexp.MustCompile(`(?i)^(you.ve (hit|reached) your [^·]*limit|you.re out of [^·]*usage|[\w -]*(usage|hour|weekly|session) limit reached)`)
-	pasteWrapper = regexp.MustCompile(`<pasted_content id="[^"]*">\n?|\n?</pasted_content id="[^"]*">`)
-	peerWrapper  = regexp.MustCompile(`(?s)^[^\n]* sent a message[^\n]*:\n(.*)\n\nThis came from `)
+	notSaid        = regexp.MustCompile(`^\s*(<(command-(name|message)|local-command-\w+|bash-(input|stdout|stderr))>|\[Request interrupted by user)`)
+	injected       = regexp.MustCompile(`^\s*<(system-reminder|task-notification)>`)
+	limitReached   = regexp.MustCompile(`(?i)^(you.ve (hit|reached) your [^·]*limit|you.re out of [^·]*usage|[\w -]*(usage|hour|weekly|session) limit reached)`)
+	pasteWrapper   = regexp.MustCompile(`<pasted_content id="[^"]*">\n?|\n?</pasted_content id="[^"]*">`)
+	peerWrapper    = regexp.MustCompile(`(?s)^[^\n]* sent a message[^\n]*:\n(.*)\n\nThis came from `)
+	channelWrapper = regexp.MustCompile(`(?s)<channel [^>]*>(.*)</channel>`)
 )
 
 type fields = map[string]gjson.Result
@@ -123,7 +124,13 @@ func showSaid(record *agent.Record, origin, text string) {
 		if match := peerWrapper.FindStringSubmatch(text); match != nil {
 			text = match[1]
 		}
-		record.Show(api.RolePeer, strings.TrimSpace(text))
+		if !record.ShowMail(text) {
+			record.Show(api.RolePeer, strings.TrimSpace(text))
+		}
+	case origin == "channel":
+		if match := channelWrapper.FindStringSubmatch(text); match != nil {
+			record.ShowMail(match[1])
+		}
 	case origin == "human" && !strings.HasPrefix(text, "<command-"),
 		// Older versions record no origin.
 		origin == "" && !notSaid.MatchString(text) && !injected.MatchString(text):

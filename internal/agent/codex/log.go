@@ -57,7 +57,9 @@ func decodeItem(item gjson.Result, record *agent.Record) {
 			text = strings.Join(answers, "\n")
 		}
 		record.OpensTurn, record.JoinsTurn = true, true
-		record.Show(api.RoleUser, text)
+		if !record.ShowMail(text) {
+			record.Show(api.RoleUser, text)
+		}
 	case "AgentMessage":
 		record.Show(api.RoleAssistant, agent.JoinText(item.Get("content")))
 	case "Plan":
