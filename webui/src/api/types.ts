@@ -60,6 +60,7 @@ export type Role =
 export interface Message {
   role: Role;
   text: string;
+  from?: string;
   at: number;
   time?: string;
   clipped?: boolean;
@@ -237,6 +238,45 @@ export interface LoggedIn {
 export interface Health {
   app: string;
   run: string;
+}
+
+export const MaxMailBytes = 16000;
+
+export const MaxWaitingMail = 1000;
+
+export const MaxMailPerMinute = 30;
+
+export const MaxMailUnattended = 100;
+
+export type MailState =
+  | "waiting"
+  | "delivered";
+
+export interface Mail {
+  id: string;
+  order: number;
+  from: string;
+  fromName: string;
+  fromAgent: string;
+  to: string;
+  text: string;
+  state: MailState;
+  note?: string;
+  createdAt: string;
+  deliveredAt?: string;
+}
+
+export interface NewMail {
+  to: string;
+  text: string;
+}
+
+export interface Peer {
+  id: string;
+  name: string;
+  agent: string;
+  cwd: string;
+  state: State;
 }
 
 export type Color =
@@ -507,6 +547,8 @@ export interface Session {
   unseen: boolean;
   muted: boolean;
   archived: boolean;
+  readOnly?: boolean;
+  mail?: boolean;
   limit?: Limit;
   outage?: Outage;
   matchedByTime?: boolean;
@@ -536,6 +578,7 @@ export interface NewSession {
   prompt?: string;
   pick?: boolean;
   worktree?: boolean;
+  readOnly?: boolean;
 }
 
 export interface SessionChange {
@@ -700,6 +743,88 @@ export interface Tunnel {
 
 export interface QRCode {
   qr: string;
+}
+
+export const MaxTaskBytes = 32000;
+
+export const MaxResultBytes = 64000;
+
+export const MaxSubtasks = 8;
+
+export const MaxTaskDepth = 2;
+
+export const MaxRunningTasks = 30;
+
+export const MaxUnreadTasks = 500;
+
+export const MaxTimeoutSeconds = 2592000;
+
+export const MaxToolWaitSeconds = 3600;
+
+export type TaskMode =
+  | "work"
+  | "think"
+  | "plan"
+  | "fanout"
+  | "ask"
+  | "auto";
+
+export type TaskRole =
+  | "thinker"
+  | "worker"
+  | "fast"
+  | "heavy";
+
+export type TaskStatus =
+  | "pending"
+  | "running"
+  | "stuck"
+  | "completed"
+  | "failed"
+  | "lost"
+  | "timed_out"
+  | "cancelled";
+
+export interface NewTask {
+  text: string;
+  mode?: TaskMode;
+  agent?: string;
+  role?: TaskRole;
+  session?: string;
+  thinker?: string;
+  subtasks?: string[];
+  cwd?: string;
+  defaultCwd?: string;
+  worktree?: boolean;
+  keep?: boolean;
+  timeoutSeconds?: number;
+}
+
+export interface Task {
+  id: string;
+  status: TaskStatus;
+  result: string;
+  problem?: string;
+  text: string;
+  mode: TaskMode;
+  reason?: string;
+  caller?: string;
+  depth: number;
+  steps: TaskStep[];
+  unread: boolean;
+  clipped?: boolean;
+  createdAt: string;
+  endedAt?: string;
+}
+
+export interface TaskStep {
+  role: TaskRole;
+  agent: string;
+  session?: string;
+  status: TaskStatus;
+  subtask?: string;
+  result?: string;
+  problem?: string;
 }
 
 export type UsageState =
