@@ -81,7 +81,11 @@ func TestAgentsKnownOnlyByTheirLogs(t *testing.T) {
 			if chat := other.chat(); chat.Log != "" {
 				t.Errorf("a session that has said nothing has the chat %+v", chat)
 			}
-			other.converse("pears")
+			first := other.send("say: pears")
+			other.awaitReply("pears")
+			if queue := other.chat().Queue; len(queue) > 0 {
+				t.Errorf("%s is in the log, and still %s", first, queue[0].State)
+			}
 
 			d.run("stop", one.id)
 			d.run("resume", one.id)

@@ -84,5 +84,25 @@ func (s *Session) recogniseLogLocked(ctx context.Context) {
 			return
 		}
 	}
-	s.followLogLocked(ctx, found[0])
+	before := s.record.LogPath
+	if s.followLogLocked(ctx, found[0]); s.record.LogPath != before && d.State == api.DeliveryTyping && d.attempt.submits > 0 {
+		s.receiveUntimedLocked(ctx, d)
+	}
+}
+
+// receiveUntimedLocked takes the message by which a log was recognised as its own receipt.
+// In a log that has no times, the first reading of it can't tell that message from an old one.
+func (s *Session) receiveUntimedLocked(ctx context.Context, d *delivery) {
+	last := agent.LastFromUser(ctx, s.host(), s.logger, s.record.LogPath)
+	if last == nil || !last.Time.IsZero() {
+		return
+	}
+	var record agent.Record
+	record.Message = last
+	changed := s.receiveLocked(record)
+	if d.State == api.DeliverySent {
+		d.Receipt.At = last.At
+	}
+	s.rememberLocked(changed...)
+	s.dropClosedLocked()
 }
