@@ -8,6 +8,7 @@ import (
 	"os"
 	"os/signal"
 	"runtime/debug"
+	"slices"
 	"strings"
 	"syscall"
 
@@ -28,6 +29,7 @@ type commandLine struct {
 	Pair      pairCommand      `cmd:"" group:"Daemon:" help:"Print a one-time QR code that makes a phone a known device, which strangers can't lock out."`
 	Doctor    doctorCommand    `cmd:"" group:"Daemon:" help:"Check this computer, and say how to fix what is wrong."`
 	Service   serviceCommand   `cmd:"" group:"Daemon:" help:"Run the daemon at each login, through launchd or systemd."`
+	Backup    backupCommand    `cmd:"" group:"Daemon:" help:"Copy the database to a new file, whether or not the daemon is running."`
 	ResetAuth resetAuthCommand `cmd:"" group:"Daemon:" help:"Forget the password, the authenticator and every login. Sessions stay."`
 
 	New       newCommand       `cmd:"" group:"Sessions:" help:"Start an agent in a folder."`
@@ -51,7 +53,9 @@ type commandLine struct {
 	Team   teamCommands   `embed:""`
 	Rooms  roomsCommands  `embed:""`
 
-	Inspect inspectCommand `cmd:"" group:"Without the daemon:" help:"Show how a saved screen or log is read."`
+	Inspect    inspectCommand    `cmd:"" group:"Without the daemon:" help:"Show how a saved screen or log is read."`
+	Completion completionCommand `cmd:"" group:"Without the daemon:" help:"Print the script that completes commands, flags and sessions in your shell."`
+	Complete   completeCommand   `cmd:"" hidden:"" passthrough:""`
 }
 
 const description = `Keeps coding agents running in tmux, and lets you steer them from a phone.
@@ -89,7 +93,7 @@ func run(ctx context.Context, args []string) error {
 		return fmt.Errorf("%w; see agentdeck --help", err)
 	}
 	dataDir, err := config.AbsolutePath(line.DataDir)
-	if err != nil && !strings.HasPrefix(command.Command(), "inspect") {
+	if err != nil && !slices.Contains([]string{"inspect", "completion"}, strings.Fields(command.Command())[0]) {
 		return err
 	}
 	return command.Run(&invocation{Context: ctx, dataDir: dataDir, json: line.JSON})
@@ -100,7 +104,13 @@ func newParser(line *commandLine) (*kong.Kong, error) {
 		kong.ConfigureHelp(kong.HelpOptions{Compact: true, FlagsLast: true}))
 }
 
+// packagedVersion is set by scripts/package, through the linker.
+var packagedVersion string
+
 func version() string {
+	if packagedVersion != "" {
+		return packagedVersion
+	}
 	if info, ok := debug.ReadBuildInfo(); ok && strings.HasPrefix(info.Main.Version, "v") {
 		return info.Main.Version
 	}

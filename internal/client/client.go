@@ -37,36 +37,56 @@ func New(dataDir, token string) *Client {
 
 // Call sends body as JSON, unless it is nil, to a path under /api/v1 and decodes the reply. A refusal is an *api.Error.
 func Call[Reply any](ctx context.Context, c *Client, method, path string, body any) (reply Reply, err error) {
+	response, err := c.send(ctx, method, path, body)
+	if err != nil {
+		return reply, err
+	}
+	defer response.Body.Close()
+	if response.StatusCode == http.StatusNoContent {
+		return reply, nil
+	}
+	return reply, json.NewDecoder(response.Body).Decode(&reply)
+}
+
+// Backup returns a copy of the database's file.
+func (c *Client) Backup(ctx context.Context) ([]byte, error) {
+	response, err := c.send(ctx, http.MethodGet, "/backup", nil)
+	if err != nil {
+		return nil, err
+	}
+	defer response.Body.Close()
+	return io.ReadAll(response.Body)
+}
+
+// send returns only a response that is no refusal.
+func (c *Client) send(ctx context.Context, method, path string, body any) (*http.Response, error) {
 	var content io.Reader
 	if body != nil {
 		encoded, err := json.Marshal(body)
 		if err != nil {
-			return reply, err
+			return nil, err
 		}
 		content = bytes.NewReader(encoded)
 	}
 	request, err := http.NewRequestWithContext(ctx, method, "http://deck/api/v1"+path, content)
 	if err != nil {
-		return reply, err
+		return nil, err
 	}
 	if c.token != "" {
 		request.Header.Set("Authorization", "Bearer "+c.token)
 	}
 	response, err := c.http.Do(request)
 	if errors.Is(err, fs.ErrNotExist) || errors.Is(err, syscall.ECONNREFUSED) {
-		return reply, fmt.Errorf("%w on %s; start it with `agentdeck`", ErrNotRunning, c.dataDir)
+		return nil, fmt.Errorf("%w on %s; start it with `agentdeck`", ErrNotRunning, c.dataDir)
 	}
 	if err != nil {
-		return reply, fmt.Errorf("the daemon didn't answer: %w", errors.Unwrap(err))
+		return nil, fmt.Errorf("the daemon didn't answer: %w", errors.Unwrap(err))
+	}
+	if response.StatusCode < http.StatusBadRequest {
+		return response, nil
 	}
 	defer response.Body.Close()
-	switch {
-	case response.StatusCode == http.StatusNoContent:
-		return reply, nil
-	case response.StatusCode < http.StatusBadRequest:
-		return reply, json.NewDecoder(response.Body).Decode(&reply)
-	}
 	refusal := &api.Error{Code: api.CodeInternal, Message: "The daemon answered " + response.Status + "."}
 	_ = json.NewDecoder(response.Body).Decode(refusal) // the status stands in for a body that isn't ours
-	return reply, refusal
+	return nil, refusal
 }

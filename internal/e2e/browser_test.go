@@ -2,13 +2,16 @@ package e2e
 
 import (
 	"bytes"
+	"context"
 	"encoding/json"
 	"io"
+	"net"
 	"net/http"
 	"net/http/cookiejar"
 	"strings"
 	"time"
 
+	"github.com/gorilla/websocket"
 	"github.com/pquerna/otp/totp"
 
 	"github.com/agentdeck/agentdeck/internal/api"
@@ -64,6 +67,25 @@ func (b *browser) do(method, path string, body, reply any) {
 	if reply != nil {
 		b.must(json.Unmarshal([]byte(text), reply))
 	}
+}
+
+// socket opens a WebSocket under /api/v1 on the local listener. dial may be nil.
+func (b *browser) socket(dial func(context.Context, string, string) (net.Conn, error), path string) *websocket.Conn {
+	b.t.Helper()
+	dialer := websocket.Dialer{NetDialContext: dial, Jar: b.http.Jar, Subprotocols: []string{api.SocketProtocol, api.SocketKeyPrefix + b.key}}
+	conn, response, err := dialer.Dial("ws"+strings.TrimPrefix(b.origin, "http")+"/api/v1"+path, http.Header{"Origin": {b.origin}})
+	b.must(err)
+	b.must(response.Body.Close())
+	b.t.Cleanup(func() { _ = conn.Close() })
+	return conn
+}
+
+// drain reads a socket until it closes, which also answers the daemon's pings.
+func drain(conn *websocket.Conn) {
+	go func() {
+		for _, _, err := conn.ReadMessage(); err == nil; _, _, err = conn.ReadMessage() { //nolint:revive // reading is the point
+		}
+	}()
 }
 
 func (b *browser) reachesDeck() bool {

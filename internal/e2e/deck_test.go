@@ -21,6 +21,7 @@ import (
 type deck struct {
 	*decktest.Machine
 	t       testing.TB
+	program string
 	dataDir string
 	api     *client.Client
 	daemon  *exec.Cmd
@@ -35,7 +36,7 @@ func newDeck(t testing.TB) *deck {
 	m := decktest.Start(t)
 	// The race detector otherwise holds up every command's exit for a second.
 	m.Env["GORACE"] = "atexit_sleep_ms=0"
-	d := &deck{Machine: m, t: t, dataDir: filepath.Join(m.Home, ".agent-deck"), logPath: filepath.Join(t.TempDir(), "daemon.log")}
+	d := &deck{Machine: m, t: t, program: binary(), dataDir: filepath.Join(m.Home, ".agent-deck"), logPath: filepath.Join(t.TempDir(), "daemon.log")}
 	d.api = client.New(d.dataDir, "")
 	t.Cleanup(func() {
 		if t.Failed() {
@@ -56,12 +57,13 @@ func startDeck(t testing.TB) *deck {
 	return d
 }
 
-func (d *deck) start() {
+// launch starts the daemon, and doesn't wait for it to serve.
+func (d *deck) launch() {
 	d.t.Helper()
 	log, err := os.OpenFile(d.logPath, os.O_WRONLY|os.O_CREATE|os.O_APPEND, 0o600)
 	d.must(err)
 	defer log.Close()
-	daemon, ended := d.Command(binary()), make(chan struct{})
+	daemon, ended := d.Command(d.program), make(chan struct{})
 	daemon.Stdout, daemon.Stderr = log, log
 	d.must(daemon.Start())
 	d.daemon, d.ended = daemon, ended
@@ -69,9 +71,14 @@ func (d *deck) start() {
 		_ = daemon.Wait()
 		close(ended)
 	}()
+}
+
+func (d *deck) start() {
+	d.t.Helper()
+	d.launch()
 	d.eventually("the daemon to serve", func() bool {
 		select {
-		case <-ended:
+		case <-d.ended:
 			d.t.Fatalf("the daemon exited:\n%s", d.log())
 		default:
 		}
@@ -129,7 +136,7 @@ func (d *deck) eventually(what string, condition func() bool) {
 
 // try runs the CLI and returns its output, or its error output as an error.
 func (d *deck) try(args ...string) (string, error) {
-	cmd := d.Command(binary(), args...)
+	cmd := d.Command(d.program, args...)
 	var stderr bytes.Buffer
 	cmd.Stderr = &stderr
 	out, err := cmd.Output()

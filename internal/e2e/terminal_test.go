@@ -51,6 +51,14 @@ func (s *session) watch(cols, rows int) *viewer {
 	return v
 }
 
+func frameContent(frame []byte) []byte {
+	if frame[0] == api.FrameOutput {
+		return frame[1:]
+	}
+	content, _ := io.ReadAll(flate.NewReader(bytes.NewReader(frame[1:])))
+	return content
+}
+
 func (v *viewer) receive(kind int, data []byte) {
 	v.mu.Lock()
 	defer v.mu.Unlock()
@@ -59,10 +67,7 @@ func (v *viewer) receive(kind int, data []byte) {
 		_ = json.Unmarshal(data, &v.event)
 		return
 	}
-	content := data[1:]
-	if data[0] != api.FrameOutput {
-		content, _ = io.ReadAll(flate.NewReader(bytes.NewReader(content)))
-	}
+	content := frameContent(data)
 	if data[0] == api.FrameSeed {
 		v.seeds = append(v.seeds, string(content))
 		return

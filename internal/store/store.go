@@ -95,7 +95,7 @@ func create(path string) error {
 func check(path string) error {
 	format, err := readAll(path)
 	switch {
-	case errors.Is(err, ErrInUse), errors.Is(err, fs.ErrPermission):
+	case errors.Is(err, ErrInUse), errors.Is(err, fs.ErrPermission), errors.Is(err, fs.ErrNotExist):
 		return err
 	case err != nil:
 		return fmt.Errorf("%s is damaged (%w) and was left as it is; restore a copy, or move it away to set up again and adopt the running sessions", path, err)
