@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"syscall"
 
 	"github.com/labstack/echo/v4"
 
@@ -58,6 +59,8 @@ func explain(err error) *api.Error {
 		return known
 	case errors.As(err, &down):
 		return sentence(api.CodeUnavailable, "the session's host can't be reached: "+down.Reason)
+	case errors.Is(err, syscall.ENOSPC), errors.Is(err, syscall.EDQUOT), errors.Is(err, syscall.EFBIG):
+		return sentence(api.CodeUnavailable, "the computer's disk is full, so that was not done; free some space and try again")
 	case errors.Is(err, echo.ErrNotFound), errors.Is(err, echo.ErrMethodNotAllowed):
 		return sentence(api.CodeNotFound, "there is no such route")
 	case errors.As(err, &throttled):
