@@ -11,7 +11,8 @@ import (
 // Defaults are left out, so that a later version's apply.
 func (s Settings) Variables() (map[string]string, error) {
 	variables := map[string]string{"AGENT_DECK_DATA_DIR": s.DataDir}
-	for field, value := range reflect.ValueOf(s).Fields() {
+	for _, field := range reflect.VisibleFields(reflect.TypeOf(s)) {
+		value := reflect.ValueOf(s).FieldByIndex(field.Index)
 		name, text := field.Tag.Get("env"), fmt.Sprint(value.Interface())
 		if name == "" || isDefault(value, field.Tag.Get("default")) {
 			continue
