@@ -119,10 +119,13 @@ test("an agent that isn't installed says so, and the shell still starts", async 
   Object.assign(machine.at.env, { AGENT_DECK_CLAUDE_BIN: "no-such-claude", AGENT_DECK_CODEX_BIN: "no-such-codex" });
   await machine.startDaemon();
   await page.goto("/new");
-  await expect(app.button("Start Shell")).toBeEnabled();
+  await expect(app.button(/^Start (?!Claude|Codex)/)).toBeEnabled();
   await page.getByRole("radio", { name: "Codex" }).check();
   await expect(page.getByRole("alert")).toContainText("AGENT_DECK_CODEX_BIN");
   await expect(app.button("Start Codex")).toBeDisabled();
+  await page.getByRole("radio", { name: "Shell" }).check();
+  await app.button("Start Shell").click();
+  await expect(app.terminal).toContainText("$");
 });
 
 test("an earlier conversation is continued through the agent's own picker", async ({ app, page, machine }) => {

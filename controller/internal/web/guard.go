@@ -95,6 +95,9 @@ func setSecurityHeaders(c echo.Context, origin string) {
 		"script-src 'self'",
 		"style-src 'self' 'unsafe-inline'", // xterm.js injects styles
 		"img-src 'self' data: blob:",
+		// Files fetches a video or a PDF with the login key, and shows it from memory.
+		"media-src blob:",
+		"frame-src blob:",
 		connect,
 		"manifest-src 'self'",
 		"worker-src 'self'",

@@ -64,7 +64,7 @@ func TestALoginIsUselessFromAnotherOrigin(t *testing.T) {
 func TestEveryReplyHasTheSecurityHeaders(t *testing.T) {
 	s := startServer(t)
 	stranger := s.client(localListener)
-	want := "default-src 'none'; script-src 'self'; style-src 'self' 'unsafe-inline'; img-src 'self' data: blob:; " +
+	want := "default-src 'none'; script-src 'self'; style-src 'self' 'unsafe-inline'; img-src 'self' data: blob:; media-src blob:; frame-src blob:; " +
 		"connect-src 'self' ws://" + stranger.host + "; manifest-src 'self'; worker-src 'self'; " +
 		"frame-ancestors 'none'; base-uri 'none'; form-action 'none'"
 	for _, path := range []string{"/", apiPrefix + "/auth", apiPrefix + "/nothing"} {
