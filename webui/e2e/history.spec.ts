@@ -1,4 +1,4 @@
-import { mkdirSync, readFileSync, utimesSync, writeFileSync } from "node:fs";
+import { appendFileSync, mkdirSync, readFileSync, utimesSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import AxeBuilder from "@axe-core/playwright";
 import type { Page } from "@playwright/test";
@@ -14,7 +14,7 @@ function write(machine: Machine, name: string, content: string): string {
 }
 
 /** A conversation of Claude Code's from `n` hours ago, in which the owner and the agent take turns. */
-function writePast(machine: Machine, n: number, texts: string[]) {
+function writePast(machine: Machine, n: number, texts: string[]): string {
   const lines = texts.map((content, turn) => ({
     type: turn % 2 ? "assistant" : "user",
     cwd: machine.at.project,
@@ -22,7 +22,9 @@ function writePast(machine: Machine, n: number, texts: string[]) {
   }));
   const name = `.claude/projects/-project/00000000-0000-4000-8000-${String(n).padStart(12, "0")}.jsonl`;
   const then = new Date(Date.now() - n * 3_600_000);
-  utimesSync(write(machine, name, lines.map((line) => `${JSON.stringify(line)}\n`).join("")), then, then);
+  const log = write(machine, name, lines.map((line) => `${JSON.stringify(line)}\n`).join(""));
+  utimesSync(log, then, then);
+  return log;
 }
 
 /** Checks a screen with axe. With SCREENS set to a folder, it also saves it at both sizes and in both themes. */
@@ -103,6 +105,19 @@ test("History is listed, searched, read from its tail and exported", async ({ ap
   await expect(page.getByRole("alert")).toContainText("There is no such conversation");
 });
 
+test("a message from another session is headed by that session's name", async ({ app, page, machine }) => {
+  const content =
+    '[Agent Deck message m1 from "api <review>" (codex, session 1234abcd).]\nShip it.\n[End of message m1]';
+  const log = writePast(machine, 1, ["Wait for the review", "Waiting."]);
+  appendFileSync(log, `${JSON.stringify({ type: "user", origin: { kind: "peer" }, message: { content } })}\n`);
+  await page.goto("/history");
+  await page.getByRole("listitem").click();
+  await expect(page.getByRole("article", { name: "Another session" })).toHaveText(
+    "From the session “api <review>”Ship it.",
+  );
+  await expect(app.mine).toHaveCount(1);
+});
+
 test("a conversation is watched live, continued, stopped, resumed and archived", async ({ app, page, machine }) => {
   await machine.tmux("new-session", "-d", "-s", "desk", "-c", machine.at.project, "claude 'say: at the desk'");
   await expect.poll(() => machine.cli("history")).toContain("at the desk");
@@ -176,7 +191,8 @@ test.describe("in Seoul", () => {
 
   test("usage is asked for only on Check, and resets show in the viewer's zone", async ({ app, page, machine }) => {
     const claudeSays = (result: string) => write(machine, "reply", JSON.stringify({ local_command: "usage", result }));
-    claudeSays("Current session: 3% used · resets 11pm (UTC)\nCurrent week (all models): 38% used");
+    const [reset, clock] = new Date().getUTCHours() < 12 ? ["11pm", "08:00"] : ["11am", "20:00"];
+    claudeSays(`Current session: 3% used · resets ${reset} (UTC)\nCurrent week (all models): 38% used`);
     const days = Array.from({ length: 20 }, (_, n) => ({ startDate: `2026-03-${n + 10}`, tokens: (n % 7) * 2e5 }));
     const codexSays = [
       {},
@@ -197,8 +213,8 @@ test.describe("in Seoul", () => {
     await expect(app.button("Claude 62% left · Codex 88% left")).toBeVisible();
     expect(machine.hasFile("../asked")).toBe(true);
     const claude = page.getByRole("region", { name: "Claude Code" });
-    await expect(claude).toContainText(/Current97% leftResets.* at 08:00/);
-    await expect(page.getByRole("region", { name: "Codex" })).toContainText(/1m on 29 Mar · 48m in all/i);
+    await expect(claude).toContainText(new RegExp(`Current97% leftResets.* at ${clock}`));
+    await expect(page.getByRole("region", { name: "Codex" })).toContainText("1M on 29 Mar · 48M in all");
     await inspect(page, "usage");
 
     claudeSays("Failed to load usage data");

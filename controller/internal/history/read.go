@@ -109,6 +109,9 @@ func (r *Reading) WriteMarkdown(ctx context.Context, to io.Writer) error {
 		}
 		for _, message := range chat.Messages {
 			heading := headings[message.Role]
+			if message.From != "" {
+				heading += ": " + oneLine(message.From, titleRunes)
+			}
 			if !message.Time.IsZero() {
 				heading += message.Time.UTC().Format(" (2006-01-02 15:04 UTC)")
 			}

@@ -62,7 +62,7 @@ function PlainText({ message }: { message: Message }) {
   return (
     <div class="bubble-row">
       <p class="bubble">
-        {message.role !== "user" && <b>{speakers[message.role]}</b>}
+        {message.role !== "user" && <b>{message.role === "peer" ? peerHeading(message.from) : speakers.error}</b>}
         {message.text}
       </p>
       <CopyButton text={message.text} label="Copy message" />

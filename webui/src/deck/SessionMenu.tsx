@@ -14,14 +14,15 @@ import { useState } from "preact/hooks";
 import { request, sessionPath } from "../api/client";
 import { MaxNameRunes, type Session, type SessionChange } from "../api/types";
 import { isDesktop } from "../app/device";
-import { navigate, returnToDeck, routedSession } from "../app/router";
+import { Link, navigate, returnToDeck, routedSession } from "../app/router";
 import { closePane } from "../desk/panes";
 import { resume } from "../session/resume";
 import { Problem } from "../ui/Empty";
 import { Icon } from "../ui/Icon";
 import { closeSheet, openSheet, SheetForm } from "../ui/Sheet";
+import { toast } from "../ui/toast";
 import { useAction } from "../ui/useAction";
-import { shortPath } from "./describe";
+import { fullPlace } from "./describe";
 
 const change = (id: string, body: SessionChange) => request<Session, SessionChange>("PATCH", sessionPath(id), body);
 
@@ -68,9 +69,10 @@ function confirmArchive({ id, name }: Session) {
   );
 }
 
-export function confirmDelete({ id, name }: Session): void {
+export function confirmDelete({ id, name, cwd }: Session): void {
   async function remove() {
-    await request("DELETE", sessionPath(id));
+    const kept = await request<Session | undefined>("DELETE", sessionPath(id));
+    if (kept?.outage) toast(`${kept.outage.error} The session will be deleted when it is back.`);
     if (isDesktop.value) closePane(id);
     else if (routedSession.value?.id === id) returnToDeck();
   }
@@ -78,9 +80,16 @@ export function confirmDelete({ id, name }: Session): void {
     "Delete this session?",
     <SheetForm verb="Delete" danger submit={remove}>
       <p>
-        This ends <b>{name}</b> and removes it and its attachments. The folder is left alone, and the conversation stays
-        in History.
+        This ends <b>{name}</b> and removes it and its attachments. The conversation stays in History.
       </p>
+      {cwd.includes("/.agent-deck-worktrees/") ? (
+        <p>
+          Its worktree goes too, unless it holds work that isn't merged: then it is kept under{" "}
+          <Link to="/review">Worktrees</Link>.
+        </p>
+      ) : (
+        <p>The folder is left alone.</p>
+      )}
     </SheetForm>,
   );
 }
@@ -108,7 +117,7 @@ function Menu({ session }: { session: Session }) {
   return (
     <div>
       <p class="hint menu-path">
-        {session.agent} in {shortPath(session.cwd)}
+        {session.agent} in {fullPlace(session)}
       </p>
       <MenuItem icon={FileDiff} label="Changes and files" onClick={() => navigate(`/review/${session.id}`)} />
       <MenuItem icon={Pencil} label="Rename" onClick={() => openSheet("Rename", <Rename session={session} />)} />

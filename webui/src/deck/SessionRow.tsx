@@ -22,7 +22,7 @@ function summary(session: Session): [tag: string, text: string] {
   const queued = unsent.length + session.queued;
   const draft = drafts.value[session.id]?.text;
   if (refused) return ["Not sent", refused.text];
-  if (session.outage) return ["Reconnecting", session.outage.error];
+  if (session.outage) return [session.outage.pending ? stateLabel(session) : "Reconnecting", session.outage.error];
   if (session.state === "exited") return [stateLabel(session), session.preview];
   if (session.draft) return ["Held up", "There is text in the agent's own input box."];
   if (session.limit) return ["At its limit", limitOutlook(session.limit)];

@@ -1,5 +1,5 @@
 import type { Session } from "../api/types";
-import { hostNames } from "./hostNames";
+import { hostName } from "../hosts/names";
 import { needsOwner, status } from "./sessions";
 
 export const folderName = (path: string) => (path === status.value?.home ? "~" : path.split("/").at(-1) || "/");
@@ -9,7 +9,8 @@ export function shortPath(path: string): string {
   return home && `${path}/`.startsWith(`${home}/`) ? `~${path.slice(home.length)}` : path;
 }
 
-export const hostName = (host: string) => (host === "local" ? "" : hostNames.value.get(host) || host);
+/** A session's whole folder. Only this computer's home is known, so another host's path stays as it is. */
+export const fullPlace = ({ host, cwd }: Session) => (hostName(host) ? `${cwd} on ${hostName(host)}` : shortPath(cwd));
 
 /** Agent, host and folder, as in "claude · api". */
 export const whereabouts = ({ agent, host, cwd }: Session) =>
@@ -17,6 +18,7 @@ export const whereabouts = ({ agent, host, cwd }: Session) =>
 
 export function stateLabel(session: Session): string {
   if (needsOwner(session)) return "Needs you";
+  if (session.outage?.pending) return session.outage.pending === "delete" ? "Will be deleted" : "Will be stopped";
   if (session.limit && session.state === "idle") return "At its limit";
   if (session.archived) return "Archived";
   if (session.state !== "exited") return session.state.charAt(0).toUpperCase() + session.state.slice(1);

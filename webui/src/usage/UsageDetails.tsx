@@ -3,7 +3,7 @@ import { moment } from "../deck/describe";
 import { Problem, Spinner } from "../ui/Empty";
 import { check, checking, checkProblem, hasReset, usages } from "./usages";
 
-const compact = new Intl.NumberFormat(undefined, { notation: "compact", maximumFractionDigits: 1 });
+const compact = new Intl.NumberFormat("en-US", { notation: "compact", maximumFractionDigits: 1 });
 // The dates are the provider's own days, which the viewer's zone must not move.
 const day = new Intl.DateTimeFormat(undefined, { month: "short", day: "numeric", timeZone: "UTC" });
 
