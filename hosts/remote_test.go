@@ -198,3 +198,28 @@ func TestARefusedLoginSaysWhyWithoutNamingTheHost(t *testing.T) {
 		}
 	}
 }
+
+func TestTheOwnersOwnMasterConnectionIsUsedAndLeftOpen(t *testing.T) {
+	t.Parallel()
+	server := sshserver.Start(t)
+	argv := slices.Insert(server.SSH(), 1, "-S", filepath.Join(server.Keys, "own"))
+	master := server.Command(argv[0], slices.Concat([]string{"-M", "-N"}, argv[1:])...)
+	succeeds(t, master.Start())
+	t.Cleanup(func() { _, _ = master.Process.Kill(), master.Wait() })
+	open := func() bool {
+		return server.Command(argv[0], slices.Concat([]string{"-O", "check"}, argv[1:])...).Run() == nil
+	}
+	decktest.Eventually(t, "the owner's connection", open)
+	// As with a second factor, a new login would fail.
+	succeeds(t, os.Truncate(filepath.Join(server.Keys, "authorized_keys"), 0))
+
+	here := hosts.Local([]string{"HOME=" + t.TempDir(), "PATH=" + os.Getenv("PATH")})
+	host := valueOf(here.Remote(hosts.RemoteOptions{ID: "devbox", SSH: argv}))(t)
+	succeeds(t, host.Connect(t.Context()))
+	uploaded := host.Upload(t.Context(), server.Home+"/sent", strings.NewReader("text"))
+	_, found := host.LookPath(t.Context(), "sh")
+	host.Disconnect()
+	if err := errors.Join(uploaded, found); err != nil || !open() || server.Connections() != 1 {
+		t.Errorf("got %v, with %d connections", err, server.Connections())
+	}
+}

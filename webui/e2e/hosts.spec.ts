@@ -152,14 +152,14 @@ test("a profile becomes a preset, which starts in one tap and is edited", async 
   await expect(page.getByRole("alert")).toHaveCount(0);
 });
 
-test("the form asks for a worktree when its box is ticked", async ({ app, page, machine }) => {
+test("a session gets its own worktree when that box is ticked", async ({ app, page, machine }) => {
   await page.goto("/new");
   await page.getByRole("radio", { name: "Shell" }).check();
   await app.button(/^Folder:/).click();
   await app.button("project git").click();
   await app.button("Use project").click();
   await page.getByRole("checkbox", { name: "Work in its own git worktree" }).check();
-  const asked = page.waitForRequest("**/api/v1/sessions");
   await app.button("Start Shell").click();
-  expect((await asked).postDataJSON()).toMatchObject({ agent: "shell", cwd: machine.at.project, worktree: true });
+  await expect(app.terminal).toContainText(/[$#]/);
+  expect(await machine.sessions()).toMatchObject([{ cwd: expect.stringContaining("/.agent-deck-worktrees/") }]);
 });
