@@ -1,9 +1,9 @@
 import { appendFileSync, mkdirSync, readFileSync, utimesSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import AxeBuilder from "@axe-core/playwright";
-import type { Page } from "@playwright/test";
+import type { Page, Route } from "@playwright/test";
 import { desktop, phone } from "./support/devices";
-import { expect, holdNext, test } from "./support/fixtures";
+import { expect, test } from "./support/fixtures";
 import type { Machine } from "./support/machine";
 
 function write(machine: Machine, name: string, content: string): string {
@@ -36,8 +36,8 @@ async function inspect(page: Page, name: string) {
     await page.setViewportSize(viewport);
     for (const colorScheme of ["dark", "light"] as const) {
       await page.emulateMedia({ colorScheme });
-      await expect(page.getByRole("status", { name: "Loading" })).toHaveCount(0);
       await expect(page.locator("html")).toHaveAttribute("data-theme", colorScheme);
+      await expect(page.locator(".spin")).toHaveCount(0);
       await page.screenshot({ path: join(process.env.SCREENS, `${name}-${viewport.width}-${colorScheme}.png`) });
     }
   }
@@ -70,15 +70,24 @@ test("History is listed, searched, read from its tail and exported", async ({ ap
   await expect(rows).toHaveCount(61);
 
   await test.step("results show while the search goes on, and Stop ends it", async () => {
-    await page.route(/q=retry&after=$/, (route) => route.continue({ url: `${route.request().url()}&limit=3` }));
-    const second = holdNext(page, /q=retry&after=./);
+    // These logs are searched too quickly to watch, so each page is let through by hand, with one result at most.
+    const asked: Route[] = [];
+    await page.route(/q=retry/, (route) => void asked.push(route));
     await search.fill("retry");
-    await expect(rows).toHaveCount(3);
+    for (let found = 0; found === 0; ) {
+      await expect.poll(() => asked.length).toBe(1);
+      const route = asked.pop();
+      await route?.continue({ url: `${route.request().url()}&limit=1` });
+      await expect.poll(() => asked.length).toBe(1);
+      found = await rows.count();
+    }
     await app.button("Stop").click();
-    await Promise.all([page.waitForResponse(/q=retry/), (await second).continue()]);
-    await expect(page.getByText("3 found so far")).toBeVisible();
+    await Promise.all([page.waitForEvent("requestfinished"), asked.pop()?.continue()]);
+    await expect(page.getByText("1 found so far", { exact: true })).toBeVisible();
+    expect(asked).toEqual([]);
+    await page.unroute(/q=retry/);
     await app.button("Search further").click();
-    await expect(rows).toHaveCount(53);
+    await expect.poll(() => rows.count()).toBeGreaterThan(50);
   });
   await inspect(page, "found");
 

@@ -47,7 +47,7 @@ function Nothing({ held, session }: { held: Held | null; session?: Session }) {
   const advice = session?.state === "exited" ? "" : " Send a message to begin, or look at the terminal.";
   return (
     <Empty icon={MessageSquare} title={held.log ? "No messages yet" : "No conversation yet"}>
-      <p>{`${held.log ? "This conversation is empty." : "The agent has not written a log."}${advice}`}</p>
+      <p>{`${held.log ? "This conversation is empty." : "The agent has not written a log, or none fits this session."}${advice}`}</p>
     </Empty>
   );
 }

@@ -62,7 +62,7 @@ export function PastChat({ id }: { id: string }) {
   const save = useAction(async () => about && exportMarkdown(about).catch(toastFailure));
   const held = conversation.held.value;
   return (
-    <section class="pane" aria-label="Past conversation">
+    <div class="pane">
       <header class="bar session-bar">
         <Link to="/history" go={returnToList} class="icon-button back" aria-label="Back to History">
           <Icon of={ChevronLeft} />
@@ -94,6 +94,6 @@ export function PastChat({ id }: { id: string }) {
           </div>
         )}
       </div>
-    </section>
+    </div>
   );
 }
