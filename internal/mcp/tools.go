@@ -12,7 +12,7 @@ import (
 
 // tools lists every tool. Each feature has a file, and its function here.
 func tools() []tool {
-	return slices.Concat(mailTools())
+	return slices.Concat(mailTools(), taskTools())
 }
 
 // tool is one thing that an agent can call.

@@ -2,6 +2,7 @@ package session
 
 import (
 	"context"
+	"math"
 	"slices"
 	"time"
 
@@ -80,11 +81,17 @@ func (s *Session) Interrupt(ctx context.Context) error {
 	}
 	// Claude puts a prompt that it had not begun to answer back in the box, where it would hold up the next message.
 	after, _, err := s.lookUntil(ctx, 300*time.Millisecond, func(now sight) bool { return now.reading.Draft != "" })
-	s.mu.Lock()
-	handedBack := before.reading.Draft == "" && agent.Shows(after.reading.Draft, s.log.lastPrompt)
-	s.mu.Unlock()
-	if err != nil || !handedBack {
+	if err != nil || before.reading.Draft != "" || !agent.Shows(after.reading.Draft, s.lastPrompt(ctx)) {
 		return err
 	}
 	return explain(s.erase(ctx, session, after))
+}
+
+// lastPrompt returns the last message in the log if it is the user's, and otherwise "".
+func (s *Session) lastPrompt(ctx context.Context) string {
+	chat, _ := s.Chat(ctx, math.MaxInt64, 1, true) // unread, the draft is kept
+	if len(chat.Messages) == 0 || chat.Messages[0].Role != api.RoleUser {
+		return ""
+	}
+	return chat.Messages[0].Text
 }

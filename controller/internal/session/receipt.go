@@ -100,6 +100,12 @@ func (s *Session) expireReceiptsLocked() {
 			continue
 		}
 		a := &d.attempt
+		if s.logger == nil && a.pastes == 0 {
+			// No receipt can come, so there is nothing to wait for.
+			d.State, d.Reason = api.DeliveryUnconfirmed, "The daemon stopped while it was being typed; check the terminal."
+			s.rememberLocked(d)
+			continue
+		}
 		unsubmitted := d.State == api.DeliveryTyping && a.pastes > 0 && a.submits == 0
 		a.metDialog = a.metDialog || unsubmitted && !reading.Composer
 		// A message that the agent has queued waits for the turn, however long that takes.

@@ -16,6 +16,9 @@ const (
 	unansweredRest = 10 * time.Second
 )
 
+// correctionWindow is how soon after an interruption the owner's words count as part of the same turn, as a refusal's reason does.
+const correctionWindow = 15 * time.Second
+
 // Outcome is how a turn ended.
 type Outcome int
 
@@ -25,7 +28,7 @@ const (
 	Answered Outcome = iota + 1
 	// Failed is an API error, a usage limit, or a message that the agent wouldn't take.
 	Failed
-	// Interrupted is Escape, a refused approval, or a message that was withdrawn before it was typed.
+	// Interrupted is Escape or a refused approval that the owner didn't follow up, or a message that was withdrawn before it was typed.
 	Interrupted
 	// Lost is a session that ended or was deleted first, or a message that never showed up in the log.
 	Lost
@@ -76,8 +79,10 @@ type turnReader struct {
 	toolSince bool
 	// background is true while the agent is waiting for subagents, which will wake it again.
 	background bool
-	idleSince  time.Time
-	ended      Turn
+	// abort is the record of an interruption that the owner has not followed up.
+	abort     *agent.Record
+	idleSince time.Time
+	ended     Turn
 }
 
 // advance returns the zero Turn while it goes on. settling says that time alone may end it.
@@ -119,6 +124,8 @@ func (r *turnReader) advance(ctx context.Context, s *Session, id string) (turn T
 	switch {
 	case r.ended.Outcome != 0:
 		return r.ended, false, nil
+	case r.abort != nil && (rested >= answeredRest || view.Exit != nil || restarted || present != r.at.Log):
+		return r.end(Interrupted, interrupted), false, nil
 	case view.Exit != nil || restarted:
 		return r.end(Lost, "The session ended before the agent had finished."), false, nil
 	case answered && (rested >= answeredRest || present != r.at.Log):
@@ -150,6 +157,10 @@ func (r *turnReader) note(record agent.Record) {
 		}
 		return
 	}
+	if r.abort != nil {
+		r.noteAfterAbort(record)
+		return
+	}
 	r.toolSince = r.toolSince || record.ToolEnded
 	switch {
 	case message == nil:
@@ -170,9 +181,21 @@ func (r *turnReader) note(record agent.Record) {
 	case agent.TurnDone:
 		r.end(Answered, "")
 	case agent.TurnAborted:
-		r.end(Interrupted, "The agent's turn was interrupted, or something that it asked for was refused.")
+		r.abort = &record
 	case agent.TurnPaused:
 		r.background = true
+	}
+}
+
+const interrupted = "The agent's turn was interrupted, or something that it asked for was refused."
+
+func (r *turnReader) noteAfterAbort(record agent.Record) {
+	switch message := record.Message; {
+	case message == nil || message.Role == api.RoleAssistant:
+	case message.Role == api.RoleUser && !isLabelled(message.Text) && record.Time.Sub(r.abort.Time) <= correctionWindow:
+		r.abort, r.said = nil, nil
+	default:
+		r.end(Interrupted, interrupted)
 	}
 }
 

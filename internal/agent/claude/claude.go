@@ -9,6 +9,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"time"
 
 	"github.com/google/uuid"
 
@@ -68,7 +69,7 @@ func readManifest(ctx context.Context, host *hosts.Host, process agent.Process) 
 	parse := func(content []byte) (m manifest, ok bool) {
 		// A killed process leaves its manifest behind, and its pid can come round again.
 		ok = json.Unmarshal(content, &m) == nil && uuid.Validate(m.SessionID) == nil &&
-			(strings.HasPrefix(m.Tmux, process.Tmux+":") || m.Tmux == "" && m.StartedAt >= host.HostTime(process.Started).UnixMilli())
+			(strings.HasPrefix(m.Tmux, process.Tmux+":") || m.Tmux == "" && host.LocalTime(time.UnixMilli(m.StartedAt)).UnixMilli() >= process.Started.UnixMilli())
 		return m, ok
 	}
 	dir := path.Join(configDir(host), "sessions")
