@@ -1,3 +1,4 @@
+import { execFileSync } from "node:child_process";
 import { mkdirSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import AxeBuilder from "@axe-core/playwright";
@@ -153,6 +154,11 @@ test("a profile becomes a preset, which starts in one tap and is edited", async 
 });
 
 test("a session gets its own worktree when that box is ticked", async ({ app, page, machine }) => {
+  const author = ["-c", "user.name=test", "-c", "user.email=test@example.com"];
+  execFileSync("git", [...author, "commit", "--allow-empty", "-m", "First"], {
+    cwd: machine.at.project,
+    env: machine.at.env,
+  });
   await page.goto("/new");
   await page.getByRole("radio", { name: "Shell" }).check();
   await app.button(/^Folder:/).click();
