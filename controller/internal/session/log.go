@@ -25,7 +25,6 @@ type logState struct {
 	// replaying is true while records from before the log was found are being read.
 	replaying   bool
 	toolEndedAt time.Time
-	lastPrompt  string
 	// searchedAt and matchedAt pace the searches that cost a remote host several round trips.
 	searchedAt, matchedAt time.Time
 }
@@ -149,7 +148,6 @@ func (s *Session) noteRecordLocked(record agent.Record) {
 		return
 	}
 	if message.Role == api.RoleUser {
-		s.log.lastPrompt = clip(message.Text, api.MaxMessageBytes)
 		s.nameAfterLocked(message.Text)
 	}
 	// A resumed conversation's old messages are not news.
