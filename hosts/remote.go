@@ -112,9 +112,6 @@ func (h *Host) LocalTime(hostTime time.Time) time.Time {
 	return hostTime.Add(-h.remote.login().skew)
 }
 
-// HostTime is the inverse of LocalTime.
-func (h *Host) HostTime(localTime time.Time) time.Time { return localTime.Add(h.remote.login().skew) }
-
 func (r *remote) login() login {
 	if r != nil {
 		if l := r.link.Load(); l != nil {
