@@ -13,6 +13,8 @@ enter() {
 	case $(env pwd -P)/ in "${root%/}"/*) ;; *) answer outside ;; esac
 }
 cd -P -- "$root" 2>/dev/null && [ "$PWD" = "$root" ] || answer noroot
+# As the system spells it, which on macOS may be in another case.
+root=$(env pwd -P) || answer noroot
 
 links=0
 while [ ! -d "$name" ]; do

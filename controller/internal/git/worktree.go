@@ -79,6 +79,7 @@ func (w Worktree) explain(blocked string) string {
 		"old":        "Checking a merge needs git 2.38 or later.",
 		"unfinished": "A merge or rebase is unfinished in the worktree. It must be committed or aborted first.",
 		"many":       fmt.Sprintf("The worktree has more than %d untracked files. Commit or ignore them first.", snapshotUntracked),
+		"failed":     "git couldn't try the merge. In a partial clone, some files may not have been fetched yet.",
 		"unrelated":  "The worktree's history has nothing in common with " + w.Base + ".",
 	}[blocked]
 }

@@ -74,6 +74,7 @@ function RemoveForm({ worktree, check }: Checked) {
       <NameList heading="Uncommitted files" names={check.uncommitted} />
       <NameList heading="Unmerged commits" names={check.unmerged} />
       <NameList heading="Ignored by git" names={check.ignored} />
+      {worktree.session && <p class="hint">Its session keeps its chat, but can't be resumed afterwards.</p>}
     </SheetForm>
   );
 }

@@ -1,15 +1,16 @@
-// A path is one escaped segment of the URL, so that any file name survives a reload.
+/** A path is one segment of the URL. Its dots become commas, because a URL with a dot is taken for one of the app's files. */
+const segment = (path: string) => encodeURIComponent(path).replaceAll(".", ",");
 
 export const changesURL = (id: string) => `/review/${id}`;
 
-export const diffURL = (id: string, path: string) => `/review/${id}/changes/${encodeURIComponent(path)}`;
+export const diffURL = (id: string, path: string) => `/review/${id}/changes/${segment(path)}`;
 
 /** `path` is absolute, or relative to the review's root. */
-export const fileURL = (id: string, path = "") => `/review/${id}/files${path && `/${encodeURIComponent(path)}`}`;
+export const fileURL = (id: string, path = "") => `/review/${id}/files${path && `/${segment(path)}`}`;
 
 export function parseReviewURL(url: string) {
   const [, , id = "", tab, ...rest] = url.split("/");
-  let file = rest.join("/");
+  let file = rest.join("/").replaceAll(",", ".");
   try {
     file = decodeURIComponent(file);
   } catch {

@@ -17,7 +17,7 @@ git rev-parse --not $target --exclude='agentdeck/*' --branches >"$scratch/safe" 
 shadow
 say head "$head"
 say own "$own"
-printf '%s\n' $head $own | cat - "$scratch/safe" | grep . | git log --stdin --format='unmerged %h %s' ${head:-$own} 2>/dev/null
+[ -z "$head$own" ] || git log --stdin --format='unmerged %h %s' $head $own -- <"$scratch/safe" || exit
 [ -z "$gone" ] || { say blocked gone; exit 0; }
 
 git ls-files --others --ignored --exclude-standard --directory --no-empty-directory | tag ignored
@@ -54,8 +54,12 @@ identify
 ! git merge-base --is-ancestor "$work" "$target" || { say state nothing; exit 0; }
 git merge-base "$work" "$target" >/dev/null || { say blocked unrelated; exit 0; }
 git merge-tree --write-tree --name-only --no-messages "$target" "$work" >"$scratch/merged"
-case $? in
-0) say state clean ;;
-1) [ -s "$scratch/merged" ] || exit 1; say state conflicts; sed 1d "$scratch/merged" | tag conflict ;;
-*) exit 1 ;;
-esac
+status=$?
+if [ "$status" = 0 ]; then
+	say state clean
+elif [ "$status" = 1 ] && [ -s "$scratch/merged" ]; then
+	say state conflicts
+	sed 1d "$scratch/merged" | tag conflict
+else
+	say blocked failed
+fi
