@@ -99,7 +99,7 @@ func (s *Session) attach(ctx context.Context, cols, rows int, passive bool) (*At
 		return nil, fmt.Errorf("attach to tmux: %w", err)
 	}
 	a := &Attachment{
-		session: s, cmd: cmd, terminal: terminal, tty: cmd.Stdin.(*os.File).Name(), pid: cmd.Process.Pid, passive: passive,
+		session: s, cmd: cmd, terminal: pollable(terminal), tty: cmd.Stdin.(*os.File).Name(), pid: cmd.Process.Pid, passive: passive,
 		output: make(chan []byte), closed: make(chan struct{}),
 	}
 	drawn := make(chan error, 1)

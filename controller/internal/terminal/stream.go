@@ -18,6 +18,8 @@ const (
 	window = 32 << 10
 	// stallLimit is how long the window may stay full. After that tmux would buffer for the viewer without bound.
 	stallLimit = 2 * time.Second
+	// windowPace is the least time that a window's worth of output takes, so that tmux skips a flood on a fast link too.
+	windowPace = 50 * time.Millisecond
 	panePace   = 100 * time.Millisecond
 	// reportDeadline is how long tmux waits for answers to its queries. It types a later one into the pane.
 	reportDeadline = 3 * time.Second
@@ -48,8 +50,12 @@ type stream struct {
 	// stale is true when the viewer has missed output, and needs scrollback and a redraw before any more.
 	stale       bool
 	sent, acked int64
-	scrolled    bool
-	pane        *api.TerminalEvent
+	// burst counts the output since burstAt. While resting is set, no more is read.
+	burst    int
+	burstAt  time.Time
+	resting  <-chan time.Time
+	scrolled bool
+	pane     *api.TerminalEvent
 }
 
 // Serve streams until inputs is closed, ctx ends or the session does.
@@ -79,7 +85,9 @@ func (t *stream) run(ctx context.Context, inputs <-chan Input) error {
 		var output <-chan []byte
 		switch {
 		case room > 0:
-			output, stalled = t.client.Output(), nil
+			if stalled = nil; t.resting == nil {
+				output = t.client.Output()
+			}
 		case stalled == nil && t.client != nil:
 			stalled = time.After(stallLimit)
 		}
@@ -91,6 +99,8 @@ func (t *stream) run(ctx context.Context, inputs <-chan Input) error {
 				// Detached from outside, or the session has ended, which the next attach finds out.
 				t.detach()
 			}
+		case <-t.resting:
+			t.resting = nil
 		case <-stalled:
 			t.detach()
 			stalled = nil
@@ -153,6 +163,12 @@ func (t *stream) sendOutput(chunk []byte, room int) error {
 		}
 	}
 	t.sent += int64(len(chunk))
+	if time.Since(t.burstAt) > windowPace {
+		t.burst, t.burstAt = 0, time.Now()
+	}
+	if t.burst += len(chunk); t.burst >= window {
+		t.resting = time.After(windowPace - time.Since(t.burstAt))
+	}
 	return t.viewer.SendFrame(outputFrame(chunk))
 }
 
