@@ -8,6 +8,7 @@ import (
 	"strconv"
 	"strings"
 	"unicode"
+	"unicode/utf8"
 
 	"github.com/tailscale/hujson"
 	encoding "golang.org/x/text/encoding/unicode"
@@ -27,7 +28,7 @@ type document struct {
 
 var (
 	syntaxError = regexp.MustCompile(`(?s)^hujson: line (\d+), column (\d+): (.*)$`)
-	validID     = regexp.MustCompile(`^[\pL\pN][\pL\pM\pN_.@-]{0,63}$`)
+	validID     = regexp.MustCompile(`^[\pL\pN][\pL\pM\pN_.@-]*$`)
 )
 
 // parse reads JSON as people write it: comments, trailing commas and a byte order mark are fine.
@@ -205,7 +206,8 @@ func (o *object) id() string {
 	id := o.text("id")
 	switch value := o.find("id"); {
 	case value == nil:
-	case !validID.MatchString(id):
+	// Counted here, because a bounded repeat of Unicode classes takes every command milliseconds to compile.
+	case !validID.MatchString(id) || utf8.RuneCountInString(id) > 64:
 		o.refuse("id", `"id" must be up to 64 letters, digits, dots and dashes, with no spaces`)
 	case o.ids[id] != 0:
 		o.refuse("id", "the id %q is used on line %d already", id, o.ids[id])

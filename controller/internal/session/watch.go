@@ -3,6 +3,7 @@ package session
 import (
 	"context"
 	"errors"
+	"slices"
 	"time"
 
 	"github.com/agentdeck/agentdeck/hosts"
@@ -11,9 +12,11 @@ import (
 )
 
 const (
-	fastTick   = 120 * time.Millisecond
-	slowTick   = time.Second
-	flushEvery = 10 * time.Second
+	fastTick = 120 * time.Millisecond
+	slowTick = time.Second
+	// restTick takes over once every agent has been idle and still for restAfter.
+	restTick, restAfter = 3 * time.Second, 10 * time.Second
+	flushEvery          = 10 * time.Second
 	// afterglow is how long a pane is still read after its last output. tmux times output only to the second,
 	// and an agent writes its log and its manifest a little after it draws.
 	afterglow = 2 * time.Second
@@ -50,12 +53,27 @@ func (mc *machine) watch(ctx context.Context) {
 			continue
 		}
 		select {
-		case <-time.After(slowTick - fastTick):
+		case <-time.After(mc.calmTick() - fastTick):
 		case <-mc.hurry:
 		case <-mc.wake:
 		case <-ctx.Done():
 		}
 	}
+}
+
+// calmTick returns the time between ticks while no change is expected.
+func (mc *machine) calmTick() time.Duration {
+	if slices.ContainsFunc(mc.sessions(), (*Session).stirring) {
+		return slowTick
+	}
+	return restTick
+}
+
+func (s *Session) stirring() bool {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	state, _ := s.stateLocked()
+	return state != api.StateExited && (state != api.StateIdle || s.awaitsReceiptLocked() || time.Since(s.sight.changedAt) < restAfter)
 }
 
 func (mc *machine) logFailure(err error) {
