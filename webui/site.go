@@ -18,29 +18,27 @@ const (
 	hashedPrefix = "assets/"
 )
 
-// site is the built app by file name, the compressed copies (.br and .gz) included.
-type site map[string]file
-
-type file struct {
-	body []byte
-	etag string
+// site is the built app, the compressed copies (.br and .gz) included.
+type site struct {
+	files fs.FS
+	etags map[string]string
 }
 
 func loadSite(app fs.FS) (http.Handler, error) {
-	files := site{}
+	s := site{files: app, etags: map[string]string{}}
 	err := fs.WalkDir(app, ".", func(name string, entry fs.DirEntry, err error) error {
 		if err != nil || entry.IsDir() {
 			return err
 		}
 		body, err := fs.ReadFile(app, name)
 		sum := sha256.Sum256(body)
-		files[name] = file{body: body, etag: fmt.Sprintf(`"%x"`, sum[:8])}
+		s.etags[name] = fmt.Sprintf(`"%x"`, sum[:8])
 		return err
 	})
 	if err != nil {
 		return nil, fmt.Errorf("read the web app: %w", err)
 	}
-	return files, nil
+	return s, nil
 }
 
 func (s site) ServeHTTP(w http.ResponseWriter, r *http.Request) {
@@ -54,29 +52,35 @@ func (s site) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	if isAppURL(name) {
 		name = shellFile
 	}
-	chosen, found := s[name]
-	kind := contentType(name)
-	if !found || kind == "" {
+	chosen, kind := name, contentType(name)
+	if s.etags[name] == "" || kind == "" {
 		http.NotFound(w, r)
 		return
 	}
 
 	for _, encoding := range [...]struct{ token, suffix string }{{"br", ".br"}, {"gzip", ".gz"}} {
-		if packed, ok := s[name+encoding.suffix]; ok && accepts(r, encoding.token) {
+		if packed := name + encoding.suffix; s.etags[packed] != "" && accepts(r, encoding.token) {
 			header.Set("Content-Encoding", encoding.token)
 			chosen = packed
 			break
 		}
 	}
+	// Read for each request, which is rare, rather than kept in memory beside the binary's own copy.
+	body, err := fs.ReadFile(s.files, chosen)
+	if err != nil {
+		header.Del("Content-Encoding")
+		http.Error(w, "The web app's files have been removed; restart Agent Deck.", http.StatusServiceUnavailable)
+		return
+	}
 	header.Add("Vary", "Accept-Encoding")
 	header.Set("Content-Type", kind)
-	header.Set("ETag", chosen.etag)
+	header.Set("ETag", s.etags[chosen])
 	if strings.HasPrefix(name, hashedPrefix) {
 		header.Set("Cache-Control", "public, max-age=31536000, immutable")
 	} else {
 		header.Set("Cache-Control", "no-cache")
 	}
-	http.ServeContent(w, r, "", time.Time{}, bytes.NewReader(chosen.body))
+	http.ServeContent(w, r, "", time.Time{}, bytes.NewReader(body))
 }
 
 // isAppURL reports whether the app routes name itself. A missing script or API route must stay a 404:
