@@ -62,7 +62,7 @@ func (w *wire) time(keys, text string) time.Duration {
 
 // ready waits for the first screen, since tmux can damage earlier keys, and then for the benchmark's own shell.
 func (w *wire) ready() *wire {
-	w.readUntil("$")
+	w.readUntil("project")
 	w.time(benchShell+"\r", benchPrompt)
 	return w
 }

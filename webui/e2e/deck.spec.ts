@@ -125,7 +125,7 @@ test("an agent that isn't installed says so, and the shell still starts", async 
   await expect(app.button("Start Codex")).toBeDisabled();
   await page.getByRole("radio", { name: "Shell" }).check();
   await app.button("Start Shell").click();
-  await expect(app.terminal).toContainText("$");
+  await expect(app.terminal).toContainText(/[$#]/);
 });
 
 test("an earlier conversation is continued through the agent's own picker", async ({ app, page, machine }) => {
