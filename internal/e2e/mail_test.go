@@ -30,10 +30,16 @@ func startDeckWithMessaging(t *testing.T) *deck {
 // openShellWithToken gives a test a session to act as.
 func (d *deck) openShellWithToken(name string) (*session, string) {
 	d.t.Helper()
-	s := d.create(api.NewSession{Agent: "shell", Cwd: d.Project, Name: name, Prompt: "echo $AGENT_DECK_TOKEN > ~/token-" + name})
+	s := d.create(api.NewSession{Agent: "shell", Cwd: d.Project, Name: name, Prompt: "echo $AGENT_DECK_TOKEN > ~/token-$AGENT_DECK_SESSION"})
+	return s, d.token(s.id)
+}
+
+// token returns what a session has left in the home folder.
+func (d *deck) token(session string) string {
+	d.t.Helper()
 	var token []byte
-	d.eventually("the token", func() bool { token, _ = os.ReadFile(filepath.Join(d.Home, "token-"+name)); return len(token) > 20 })
-	return s, strings.TrimSpace(string(token))
+	d.eventually("the token", func() bool { token, _ = os.ReadFile(filepath.Join(d.Home, "token-"+session)); return len(token) > 20 })
+	return strings.TrimSpace(string(token))
 }
 
 // agentSettings returns the user's global settings. Claude Code keeps its own counters in .claude.json, beside its servers.

@@ -76,11 +76,28 @@ func TestAPlanGoesFromClaudeToCodexAndAFanOutMerges(t *testing.T) {
 		t.Errorf("got %+v\nwith %+v\nand %+v", plan, thinker, worker)
 	}
 
-	out := d.startWaiter("run", "--wait", "--subtask", "say: one, two", "--subtask", "say: 둘", "--subtask", "say: three", "Count.").wantExit(0)
+	t.Log("neither thinker can write")
+	claude, codex := d.startWaiter("run", "--wait", "--mode", "think", "write: thought.txt no"), d.startWaiter("run", "--mode", "think", "--agent", "codex", "write: idea.txt no")
+	claude.wantExit(0)
+	codex.wantExit(0)
+	d.run("task", "cancel", d.awaitTask("write: idea.txt no", api.TaskStuck).ID)
+	if d.run("inbox"); d.exists("thought.txt") || d.exists("idea.txt") {
+		t.Error("a thinker wrote a file")
+	}
+
+	d.must(d.Command("git", "-C", d.Project, "-c", "user.name=Test", "-c", "user.email=test@example.com", "commit", "--allow-empty", "-m", "Start").Run())
+	out := d.startWaiter("run", "--wait", "--worktree", "--subtask", "say: one, two", "--subtask", "say: 둘", "--subtask", "say: three", "Count.").wantExit(0)
 	if want := "## 1. say: one, two\n\none, two\n\n## 2. say: 둘\n\n둘\n\n## 3. say: three\n\nthree\n"; out != want {
 		t.Errorf("got %q, want %q", out, want)
 	}
-	if unread, all := runJSON[[]api.Task](d, "inbox"), runJSON[[]api.Task](d, "inbox", "--all"); len(unread) != 0 || len(all) != 2 {
+	folders := map[string]bool{d.Project: true}
+	for _, step := range runJSON[[]api.Task](d, "task", "list")[0].Steps {
+		folders[d.sessionOf(step).view().Cwd] = true
+	}
+	if len(folders) != 4 {
+		t.Errorf("with a worktree each, the folders are %v", folders)
+	}
+	if unread, all := runJSON[[]api.Task](d, "inbox"), runJSON[[]api.Task](d, "inbox", "--all"); len(unread) != 0 || len(all) != 4 {
 		t.Errorf("after waiters printed them, %d of %d results are unread", len(unread), len(all))
 	}
 	if d.agentSettings() != settings {
@@ -145,6 +162,13 @@ func TestATaskOutlivesTheDaemonAndItsWaiter(t *testing.T) {
 		s.choose(s.awaitPrompt("touch corrected"), "No", "say: as you wish")
 		if out := corrected.wantExit(0); out != "as you wish\n" {
 			t.Errorf("after a refusal with a reason, the result is %q", out)
+		}
+		if agent == "claude" {
+			delegating := give("subagent: run: touch helped")
+			s.choose(s.awaitPrompt("touch helped"), "Yes", "")
+			if out := delegating.wantExit(0); !strings.Contains(out, "step is over") {
+				t.Errorf("with a subagent at work, the result is %q", out)
+			}
 		}
 		give("fail hard").wantExit(2)
 

@@ -55,7 +55,7 @@ func (b *Board) list(fits func(record) bool) []api.Task {
 		task.Clipped = max(len(task.Text), len(task.Result), len(task.Problem)) > listedBytes
 		task.Text, task.Result, task.Problem = cut(task.Text, listedBytes), cut(task.Result, listedBytes), cut(task.Problem, listedBytes)
 		for i, step := range task.Steps {
-			task.Steps[i] = api.TaskStep{Role: step.Role, Agent: step.Agent, Session: step.Session, Status: step.Status}
+			task.Steps[i] = api.TaskStep{Role: step.Role, Agent: step.Agent, Session: step.Session, Status: step.Status, Subtask: cut(step.Subtask, listedBytes/6)}
 		}
 		tasks = append(tasks, task)
 	}
@@ -63,8 +63,15 @@ func (b *Board) list(fits func(record) bool) []api.Task {
 }
 
 // List returns the caller's tasks in short, newest first. The owner gets everyone's.
-func (b *Board) List(caller string) []api.Task {
-	return b.list(func(r record) bool { return caller == "" || r.Caller == caller })
+// Of those that have ended and are not in the caller's inbox, there are at most done.
+func (b *Board) List(caller string, done int) []api.Task {
+	return slices.DeleteFunc(b.list(func(r record) bool { return caller == "" || r.Caller == caller }), func(task api.Task) bool {
+		if !task.Status.Ended() || task.Unread && task.Caller == caller {
+			return false
+		}
+		done--
+		return done < 0
+	})
 }
 
 // Inbox returns the caller's unread results in short, newest first, or with all the read ones too.

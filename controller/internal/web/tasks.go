@@ -2,6 +2,7 @@ package web
 
 import (
 	"context"
+	"math"
 	"net/http"
 
 	"github.com/labstack/echo/v4"
@@ -29,7 +30,11 @@ func (t Tasks) routes() []route {
 }
 
 func (t Tasks) list(c echo.Context) error {
-	return c.JSON(http.StatusOK, t.Board.List(callerOf(c).session))
+	done := math.MaxInt
+	if echo.QueryParamsBinder(c).Int("done", &done).BindError() != nil || done < 0 {
+		return api.Errorf(api.CodeBadRequest, "done must be a number, 0 or more.")
+	}
+	return c.JSON(http.StatusOK, t.Board.List(callerOf(c).session, done))
 }
 
 func (t Tasks) start(c echo.Context) error {

@@ -77,6 +77,8 @@ func claudeTool(x exchange, next reply) (name string, input any) {
 		return "Write", object{"file_path": path.Join(folder, next.addFile), "content": "hello\nworld\n"}
 	case next.write != "":
 		return "Write", object{"file_path": path.Join(folder, next.write), "content": next.content + "\n"}
+	case next.subagent != "":
+		return "Agent", object{"description": "Help out", "prompt": next.subagent, "run_in_background": true}
 	case next.tool != "":
 		return "mcp__agentdeck__" + next.tool, json.RawMessage(next.arguments)
 	case next.question != nil:

@@ -9,7 +9,7 @@ import (
 var (
 	label = regexp.MustCompile(`(?m)^\[(From the )?Agent Deck `)
 	// scriptLine runs from the first verb on a line to the line's end.
-	scriptLine = regexp.MustCompile(`(?:^|\s)((?:say|run|run thrice|run later|write|mcp): .*|edit the file|ask me one|ask me many|show markdown|be slow|fail hard|hit the limit)$`)
+	scriptLine = regexp.MustCompile(`(?:^|\s)((?:say|run|run thrice|run later|write|mcp|subagent): .*|edit the file|ask me one|ask me many|show markdown|be slow|fail hard|hit the limit)$`)
 )
 
 // instruction returns what to act on: in text that Agent Deck has labelled, the last script line, and otherwise all of it.

@@ -23,6 +23,8 @@ type reply struct {
 	write, content string
 	// tool is one of Agent Deck's MCP tools, and arguments its JSON.
 	tool, arguments string
+	// subagent is the message for one of Claude's background agents.
+	subagent string
 	// quotesResult adds the last tool's result to text.
 	quotesResult bool
 }
@@ -39,6 +41,7 @@ run: COMMAND       asks to run COMMAND (also "run thrice:", and "run later:" aft
 edit the file      asks to write a file
 write: FILE TEXT   writes a new file of one line in the working folder (Claude asks first)
 mcp: TOOL JSON     calls one of Agent Deck's MCP tools, and quotes its result
+subagent: MESSAGE  ends the turn with a subagent still at work on MESSAGE (Claude)
 ask me one         asks a question (Claude; Codex in Plan mode)
 ask me many        asks a multi-select question (Claude)
 show markdown      answers with a list, a table and code
@@ -83,6 +86,8 @@ func script(message string) []reply {
 	case "mcp":
 		tool, arguments, _ := strings.Cut(argument, " ")
 		return []reply{{tool: tool, arguments: cmp.Or(arguments, "{}")}, {text: "The tool said: ", quotesResult: true}}
+	case "subagent":
+		return []reply{{subagent: argument}, {text: "A subagent is on it."}}
 	case "edit the file":
 		return []reply{{addFile: "greeting.txt"}, {text: "The edit step is over."}}
 	case "ask me one":
