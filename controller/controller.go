@@ -165,6 +165,7 @@ func (d *daemon) build(ctx context.Context) error {
 			web.Deck{Sessions: d.sessions, Create: d.create, Bus: d.bus, Status: d.status, Log: d.Log},
 			web.Push{Notifier: d.notifier},
 			web.Daemon{Tunnel: d.remote.status, RetryTunnel: d.remote.retry, Restart: d.restart},
+			web.Backup{DB: db},
 		),
 	})
 	return nil

@@ -84,10 +84,17 @@ func (c *mcpClient) wantRefusal(words, tool string, arguments object) {
 }
 
 // startMuteDeck has a "claude" that only leaves its token and arguments behind, so that its mail waits for a test to fetch it.
+// With messaging off it draws no input box, so that its tasks never begin.
 func startMuteDeck(t *testing.T, env ...string) *deck {
 	t.Helper()
 	d := newDeck(t)
-	d.install("claude", "#!/bin/sh\necho \"$AGENT_DECK_TOKEN\" > ~/token-$AGENT_DECK_SESSION\necho \"$@\"\nprintf '%s\\n❯\\302\\240\\n%s\\n' ──────────────────────────────────────── ────────────────────────────────────────\nexec sleep 600\n")
+	d.install("claude", `#!/bin/sh
+echo "$AGENT_DECK_TOKEN" > ~/token-$AGENT_DECK_SESSION
+echo "$@"
+rule=────────────────────────────────────────
+case "$*" in *--mcp-config*) printf '%s\n❯\302\240\n%s\n' $rule $rule; esac
+exec sleep 600
+`)
 	for pair := range slices.Chunk(env, 2) {
 		d.Env[pair[0]] = pair[1]
 	}

@@ -166,7 +166,7 @@ func TestATaskOutlivesTheDaemonAndItsWaiter(t *testing.T) {
 		if agent == "claude" {
 			delegating := give("subagent: run: touch helped")
 			s.choose(s.awaitPrompt("touch helped"), "Yes", "")
-			if out := delegating.wantExit(0); !strings.Contains(out, "step is over") {
+			if out := delegating.wantExit(0); out != "The subagent has reported.\n" {
 				t.Errorf("with a subagent at work, the result is %q", out)
 			}
 		}

@@ -16,6 +16,9 @@ const (
 	// window is how many messages a receiver is given ahead of its receipts. Claude Code drops those past 50.
 	window               = 20
 	firstRetry, maxRetry = 2 * time.Second, 5 * time.Minute
+	// doubtWait is how long an agent must rest without a receipt before a hand-over that a crash cut short is repeated.
+	// Codex looks at its queue every 10 seconds.
+	doubtWait = 25 * time.Second
 )
 
 // Waiting returns the start of the caller's undelivered mail, oldest first.
@@ -98,18 +101,19 @@ func (o *Office) round(ctx context.Context, receiver string, at session.Position
 	defer changes.Close()
 	for retry := firstRetry; ; {
 		var err error
+		var alarm <-chan time.Time
 		if s := o.options.Sessions.Get(receiver); s == nil {
 			// Mail for a deleted session is dropped by any change.
 			err = o.amend(func(*letter) {})
 		} else if at, err = o.collectReceipts(ctx, s, at); err == nil {
-			err = o.handOver(ctx, s)
+			alarm, err = o.handOver(ctx, s)
 		}
 		if ctx.Err() != nil || o.endRound(receiver) {
 			return
 		}
 		if err == nil {
 			retry = firstRetry
-			_ = changes.Await(ctx, events.Topic(receiver), nil) // the next pass sees that ctx has ended
+			_ = changes.Await(ctx, events.Topic(receiver), alarm) // the next pass sees that ctx has ended
 			continue
 		}
 		o.options.Log.Warn("mail could not be delivered yet", "session", receiver, "error", err)
@@ -147,29 +151,40 @@ func (o *Office) collectReceipts(ctx context.Context, s *session.Session, from s
 }
 
 // handOver waits for the agent to be idle. Until then it may fetch the mail itself, and would then read it twice.
-func (o *Office) handOver(ctx context.Context, s *session.Session) error {
-	if !s.TakesMailByHand() || s.Position().Log == "" || s.View().State != api.StateIdle {
-		return nil
+// The alarm, if there is one, rings when it should be called again.
+func (o *Office) handOver(ctx context.Context, s *session.Session) (alarm <-chan time.Time, err error) {
+	view := s.View()
+	if !s.TakesMailByHand() || s.Position().Log == "" || view.State != api.StateIdle {
+		return alarm, nil
 	}
 	for _, l := range o.waitingFor(s.ID()) {
 		if l.Handed || ctx.Err() != nil {
 			continue
 		}
-		if err := o.markHanded(l.ID, true, ""); err != nil {
-			return err
+		if calm := min(time.Since(l.TriedAt), time.Since(view.ActiveAt)); !l.TriedAt.IsZero() && calm < doubtWait {
+			return time.After(doubtWait - calm), nil
+		}
+		if err := o.amendWaiting(l.ID, func(l *letter) { l.TriedAt = time.Now().UTC() }); err != nil {
+			return nil, err
 		}
 		// Shutting down lets it finish, or there would be no telling whether it had arrived.
-		if err := s.HandMail(context.WithoutCancel(ctx), agent.WrapMail(l.Mail)); err != nil {
-			return errors.Join(err, o.markHanded(l.ID, false, "The agent's own queue wouldn't take it, and is being tried again."))
+		failure := s.HandMail(context.WithoutCancel(ctx), agent.WrapMail(l.Mail))
+		err := o.amendWaiting(l.ID, func(l *letter) {
+			if l.TriedAt, l.Handed, l.Note = (time.Time{}), failure == nil, ""; failure != nil {
+				l.Note = "The agent's own queue wouldn't take it, and is being tried again."
+			}
+		})
+		if err = errors.Join(failure, err); err != nil {
+			return nil, err
 		}
 	}
-	return nil
+	return alarm, nil
 }
 
-func (o *Office) markHanded(id string, handed bool, note string) error {
+func (o *Office) amendWaiting(id string, change func(*letter)) error {
 	return o.amend(func(l *letter) {
 		if l.ID == id && l.waits() {
-			l.Handed, l.Note = handed, note
+			change(l)
 		}
 	})
 }

@@ -48,8 +48,9 @@ type letter struct {
 	api.Mail
 	// Since is where the receiver's log stood when it was sent. Its receipt comes after that.
 	Since session.Position `json:"since,omitzero"`
-	// Handed is stored before the agent's own queue is given it, so that a crash can't give it twice.
-	Handed bool `json:"handed,omitempty"`
+	// TriedAt is stored before the agent's own queue is given it, and Handed after. Only a crash leaves one without the other.
+	TriedAt time.Time `json:"triedAt,omitzero"`
+	Handed  bool      `json:"handed,omitempty"`
 }
 
 func (l letter) key() string { return fmt.Sprintf("%020d", l.Order) }

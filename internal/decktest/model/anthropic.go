@@ -23,6 +23,9 @@ func serveAnthropic(x exchange) {
 		if words := ownWords(content); words != "" {
 			message, results = words, nil
 		}
+		if strings.Contains(allWords(content), "<task-notification>") {
+			message, results = "say: The subagent has reported.", nil
+		}
 	}
 	switch {
 	case strings.Contains(x.body.Get("output_config").Raw, `"title"`):
