@@ -9,6 +9,7 @@ import (
 
 	"github.com/agentdeck/agentdeck/internal/api"
 	"github.com/agentdeck/agentdeck/internal/client"
+	"github.com/agentdeck/agentdeck/internal/config"
 	"github.com/agentdeck/agentdeck/internal/decktest"
 )
 
@@ -59,6 +60,14 @@ func TestWorktreesOutliveTheirSessionsOnlyWithWorkInThem(t *testing.T) {
 		t.Errorf("the changes are %+v", changes)
 	}
 
+	token := strings.TrimPrefix(strings.TrimSpace(d.MustTmux(t, "show-environment", "-t", "="+first.Tmux, config.TokenVariable)), config.TokenVariable+"=")
+	for _, route := range []string{
+		"POST /worktrees/ID/merge", "POST /worktrees/ID/resolve", "DELETE /worktrees/ID", "GET /review/ID/content?path=src/a.txt", "POST /review/ID/pdf",
+	} {
+		method, path, _ := strings.Cut(strings.Replace(route, "ID", first.ID, 1), " ")
+		_, err := client.Call[any](t.Context(), client.New(d.dataDir, token), method, path, nil)
+		wantCode(t, err, api.CodeForbidden)
+	}
 	d.run("worktree", "merge", "Fix the Bug")
 	if got := shellIn(t, d.Machine, d.Project, "cat src/a.txt; git log -1 --format=%s; git status --short"); got != "first\nFix the Bug" {
 		t.Errorf("after the merge, the checkout has %q", got)

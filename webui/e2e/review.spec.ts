@@ -75,11 +75,11 @@ test("a diff is read, quoted and merged, a conflict is handed over, and work is 
   await app.fromMenu("Changes and files");
   const worktree = page.getByRole("region", { name: "Worktree" });
   await expect(page.getByRole("region", { name: "Changed files" }).getByRole("link")).toHaveText([
-    /tokens.md renamed from docs\/old.md/,
+    /tokens.md docs · renamed from docs\/old.md/,
     /legacy.js deleted.*−1/,
     /refresh.ts src\/auth\+2 −1/,
-    /logo.png untracked · binary/,
-    /100% <b>.test.ts untracked/,
+    /logo.png assets · untracked · binary/,
+    /100% <b>.test.ts src\/auth · untracked/,
   ]);
   await expect(worktree).toContainText("Merges cleanly into main");
   await inspect(page, "changes");
@@ -148,6 +148,8 @@ test("files are previewed, and nothing in them runs or leads outside", async ({ 
   write(project, {
     "docs/Plan.md": `\ufeff# The plan\r\n\r\nRefresh **early**.\r\n\r\n${script}\r\n`,
     "page.html": script,
+    "empty.txt": "",
+    "wide.txt": Buffer.from("\ufeffhello", "utf16le"),
     "drawing.svg": `<svg xmlns="http://www.w3.org/2000/svg" width="80" height="80"><circle r="70"/>${script}</svg>`,
     "shot.png": await page.screenshot({ scale: "css" }),
     "demo.webm": new Uint8Array(await page.evaluate(recordVideo)),
@@ -170,6 +172,10 @@ test("files are previewed, and nothing in them runs or leads outside", async ({ 
 
   await open(join(session.cwd, "page.html"));
   await expect(page.getByRole("region", { name: "Text" })).toContainText(script);
+  await open("empty.txt");
+  await expect(page.getByText("This file is empty")).toBeVisible();
+  await open("wide.txt");
+  await expect(page.getByText("This isn't UTF-8 text")).toBeVisible();
   await open("drawing.svg");
   await expect(page.getByRole("img", { name: "drawing.svg" })).toHaveJSProperty("naturalWidth", 80);
   await expect(page.getByRole("img", { name: "drawing.svg" })).toHaveAttribute("src", /^data:/);
@@ -217,7 +223,7 @@ test("a 50,000-line diff and a folder of 100,000 files are paged", async ({ app,
   await expect(page.getByRole("region", { name: "Diff" })).toContainText("const line50000 =");
   await app.button("Previous page").click();
   await expect(page.getByText("49,501–50,000 of 50,001")).toBeVisible();
-  expect(await page.locator(".lines > *").count()).toBe(500);
+  expect(await page.locator(".lines > button").count()).toBe(500);
 
   await app.button("Files").click();
   await app.link("many").click();

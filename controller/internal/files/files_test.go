@@ -18,12 +18,12 @@ import (
 	"github.com/agentdeck/agentdeck/internal/decktest/sshserver"
 )
 
-func localHost(t *testing.T) *hosts.Host {
+func localHost(t testing.TB) *hosts.Host {
 	return hosts.Local([]string{"HOME=" + t.TempDir(), "PATH=" + os.Getenv("PATH")})
 }
 
 // furnish makes a root, with a secret beside it, and runs a script in it.
-func furnish(t *testing.T, host *hosts.Host, script string) Root {
+func furnish(t testing.TB, host *hosts.Host, script string) Root {
 	t.Helper()
 	home, err := host.ResolveFolder(t.Context(), "~")
 	if err != nil {

@@ -16,11 +16,11 @@ import (
 // repo is a repository with one commit, in a scratch home.
 type repo struct {
 	Folder
-	t    *testing.T
+	t    testing.TB
 	home string
 }
 
-func newRepo(t *testing.T, host *hosts.Host) repo {
+func newRepo(t testing.TB, host *hosts.Host) repo {
 	t.Helper()
 	home := must(host.ResolveFolder(t.Context(), "~"))(t)
 	// The awkward name checks every script's quoting.
@@ -76,8 +76,8 @@ func (r repo) addWorktree(name string) (Worktree, repo) {
 // fingerprint covers the name and content of every file in the folder, .git included.
 func (r repo) fingerprint() string { return r.sh(`find . -type f -exec cksum {} + | sort`) }
 
-func must[T any](value T, err error) func(*testing.T) T {
-	return func(t *testing.T) T {
+func must[T any](value T, err error) func(testing.TB) T {
+	return func(t testing.TB) T {
 		t.Helper()
 		if err != nil {
 			t.Fatal(err)

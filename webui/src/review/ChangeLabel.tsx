@@ -12,7 +12,7 @@ export function Counts({ added, removed }: { added: number; removed: number }) {
 
 export function ChangeLabel({ change: { path, from, kind, binary, repository } }: { change: Change }) {
   const what = from ? `renamed from ${from}` : kind !== "modified" && kind;
-  const details = [what, binary && "binary", repository && "repository", parentOf(path)].filter(Boolean).join(" · ");
+  const details = [parentOf(path), what, binary && "binary", repository && "repository"].filter(Boolean).join(" · ");
   return (
     <span title={path}>
       <span class="clip">{reveal(baseName(path))}</span> <small class="clip">{reveal(details)}</small>

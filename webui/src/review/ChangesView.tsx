@@ -97,11 +97,7 @@ export function ChangesView(props: Props) {
         <DiffView {...props} change={change} previous={neighbour(-1)} next={neighbour(1)} />
       ) : (
         <div class="screen review-detail">
-          {Boolean(value?.total) && (
-            <Empty icon={FileDiff} title="Choose a file">
-              <p>Then click a line to quote it in your next message.</p>
-            </Empty>
-          )}
+          {Boolean(value?.total) && <Empty icon={FileDiff} title="Choose a file" />}
         </div>
       )}
     </div>

@@ -24,9 +24,14 @@ function markChange(text: string, other: string): ComponentChildren {
   return [before, <mark key="changed">{mine.slice(start, mine.length - end).join("")}</mark>, after];
 }
 
+const withSpaces = (text: string) => text.replace(/^\t+/, (tabs) => "  ".repeat(tabs.length));
+
+/** The rest of a wrapped line starts to the right of its code, so that it doesn't pass for a line of its own. */
+const hangOf = (text: string) => `${Math.min(withSpaces(text).search(/\S|$/), 12) + 2}ch`;
+
 /** Where a run of removed lines is followed by as many added ones, each is compared with its counterpart. */
 function contents(lines: DiffLine[]): ComponentChildren[] {
-  const texts = lines.map(({ text }) => reveal(text));
+  const texts = lines.map(({ text }) => reveal(withSpaces(text)));
   const shown: ComponentChildren[] = [...texts];
   const kinds = lines.map(signOf).join("");
   for (const { index, 1: removed = "", 2: added = "" } of kinds.matchAll(/(-+)(\++)/g)) {
@@ -85,7 +90,7 @@ export function Lines({ review, path, label, lines, children }: Props) {
             <button key={i} type="button" class={line.kind} aria-pressed={isChosen(i)} onClick={() => tap(i)}>
               <span>{line.new ?? line.old}</span>
               <span>{signOf(line)}</span>
-              <code>
+              <code style={{ "--hang": hangOf(line.text) }}>
                 {shown[i]}
                 {line.clipped && <i> … the rest of this line is left out</i>}
               </code>
@@ -94,6 +99,7 @@ export function Lines({ review, path, label, lines, children }: Props) {
             <p key={i}>{shown[i]}</p>
           ),
         )}
+        <small>Choose a line to {session?.chat ? "quote" : "copy"} it, and a second one for all between.</small>
       </section>
       {chosen.length > 0 ? (
         <form class="review-foot quoting" onSubmit={finish}>

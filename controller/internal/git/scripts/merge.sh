@@ -10,12 +10,17 @@ if ! git merge-base --is-ancestor "$target" "$work"; then
 	result=$(git commit-tree --no-gpg-sign -p "$target" -p "$work" -m "Merge branch '${branch:-$1}' into $3" "$merged") || exit
 fi
 
-checkout=$(git worktree list --porcelain | while IFS= read -r line; do
-	case $line in
-	'worktree '*) at=${line#worktree } ;;
-	"branch refs/heads/$3") printf %s "$at"; break ;;
-	esac
-done)
+# A function, because the sh of macOS can't parse a case inside $( ).
+checkout_of() {
+	while IFS= read -r line; do
+		case $line in
+		'worktree '*) at=${line#worktree } ;;
+		"branch refs/heads/$1") printf %s "$at"; return ;;
+		esac
+	done
+}
+git worktree list --porcelain >"$scratch/checkouts" || exit
+checkout=$(checkout_of "$3" <"$scratch/checkouts")
 if [ -n "$checkout" ]; then
 	setting "branch.$3.mergeOptions" ''
 	# This refuses to write over anything that the owner hasn't committed.
