@@ -148,7 +148,9 @@ func TestATaskOutlivesTheDaemonAndItsWaiter(t *testing.T) {
 		t.Log("a waiter's exit status tells each outcome, also across a restart")
 		s.awaitState(api.StateIdle)
 		var asked api.Task
-		d.must(json.Unmarshal([]byte(d.startWaiter("ask", "--json", s.id, "say: forty-two").wantExit(0)), &asked))
+		// A plan has more lines than an input box shows.
+		tall := strings.Repeat("One more step.\n", 80)
+		d.must(json.Unmarshal([]byte(d.startWaiter("ask", "--json", s.id, tall+"say: forty-two").wantExit(0)), &asked))
 		if asked.Result != "forty-two" {
 			t.Errorf("got %+v", asked)
 		}

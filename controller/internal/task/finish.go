@@ -79,10 +79,12 @@ func (b *Board) finish(ctx context.Context, r record) error {
 	var awaited bool
 	r, err := b.amend(r.ID, func(r *record) {
 		for i, step := range r.Steps {
-			if step.Status == api.TaskRunning {
+			switch step.Status {
+			case api.TaskRunning:
 				r.Steps[i].Status = r.Ending
-			} else if step.Status == api.TaskPending {
+			case api.TaskPending:
 				r.Steps[i].Status = api.TaskCancelled
+			default:
 			}
 		}
 		r.Status, r.Ending, r.Result = r.Ending, "", r.result()
@@ -108,7 +110,8 @@ func (b *Board) archive(ctx context.Context, s *session.Session, task string) er
 	defer changes.Close()
 	settling, stop := context.WithTimeout(ctx, patience)
 	defer stop()
-	for s.View().State == api.StateWorking && changes.Await(settling, events.Topic(s.ID()), nil) == nil {
+	for s.View().State == api.StateWorking && settling.Err() == nil {
+		_ = changes.Await(settling, events.Topic(s.ID()), nil) // it fails only when settling ends
 	}
 	if view := s.View(); view.State != api.StateIdle && view.Exit == nil || view.Queued > 0 || b.neededByAnother(s, task) {
 		return nil

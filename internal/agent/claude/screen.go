@@ -11,11 +11,14 @@ import (
 
 var (
 	// boxPrompt starts the input box: "❯", or "!" in shell mode.
-	boxPrompt   = regexp.MustCompile(`^[❯!](\x{00a0}| |$)`)
+	boxPrompt = regexp.MustCompile(`^[❯!](\x{00a0}| |$)`)
+	// scrolledBox is the rule above an input box whose first lines, and so its prompt, are out of sight.
+	scrolledBox = regexp.MustCompile(`^─+ ↑ \d+ more ─`)
 	spinner     = regexp.MustCompile(`^[·✢✳✶✻✽*] \S.*…`)
 	canStop     = regexp.MustCompile(`esc to int`)
 	heldByDraft = regexp.MustCompile(`ctrl\+s to stash|^ +Send or clear your message`)
 	dialogHint  = regexp.MustCompile(`\b(esc|enter|tab|space) to\b`)
+	cancelHint  = regexp.MustCompile(`esc to cancel`)
 	cutOff      = regexp.MustCompile(`[↑↓] \d+ more|… \+\d+ lines`)
 	// tabBar is a heading such as "Ask  Language ✔   Submit".
 	tabBar = regexp.MustCompile(`\S {2,}\S.* {2,}\S`)
@@ -36,7 +39,7 @@ func transcriptLine(line agent.Line) bool { return line.AtMargin() && !line.Rule
 func (Adapter) Read(screen *agent.Screen) agent.Reading {
 	lines := screen.Lines
 	bottom := lines.Last(solidRule)
-	if top := lines[:max(bottom, 0)].Last(solidRule); top >= 0 && boxPrompt.MatchString(lines[top+1].Text) &&
+	if top := lines[:max(bottom, 0)].Last(solidRule); top >= 0 && opensBox(lines, top, bottom) &&
 		!slices.ContainsFunc(lines[top+2:max(bottom, top+2)], transcriptLine) {
 		return readComposer(screen, top, bottom)
 	}
@@ -49,6 +52,10 @@ func (Adapter) Read(screen *agent.Screen) agent.Reading {
 		}
 	}
 	return agent.ReadUnrecognised(screen)
+}
+
+func opensBox(lines agent.Lines, top, bottom int) bool {
+	return boxPrompt.MatchString(lines[top+1].Text) || scrolledBox.MatchString(lines[top].Text) && !lines[bottom:].Any(cancelHint)
 }
 
 func readComposer(screen *agent.Screen, top, bottom int) agent.Reading {
