@@ -122,16 +122,18 @@ export function Deck() {
       </header>
       <div class="scroll deck">
         <UsageCard now={now} />
-        <label class="search">
-          <Icon of={Search} />
-          <input
-            type="search"
-            placeholder="Filter"
-            aria-label="Filter sessions"
-            value={filter.value}
-            onInput={(event) => setFilter(event.currentTarget.value)}
-          />
-        </label>
+        {all?.length !== 0 && (
+          <label class="search">
+            <Icon of={Search} />
+            <input
+              type="search"
+              placeholder="Filter"
+              aria-label="Filter sessions"
+              value={filter.value}
+              onInput={(event) => setFilter(event.currentTarget.value)}
+            />
+          </label>
+        )}
         {all && <ResumeAll all={all} />}
         {all ? <Groups all={all} now={now} /> : <NotLoaded />}
       </div>
