@@ -50,7 +50,8 @@ func (m *Manager) liveLocked(id string) *liveLogin {
 	if login == nil {
 		return nil
 	}
-	if at := now(); at.Sub(login.ActiveAt) >= m.options.IdleLimit || at.Sub(login.CreatedAt) >= m.options.AbsoluteLimit {
+	// A login from the future ends too, or a clock that was set back would extend it by as much.
+	if at := now(); at.Sub(login.ActiveAt).Abs() >= m.options.IdleLimit || at.Sub(login.CreatedAt) >= m.options.AbsoluteLimit {
 		m.dropLocked(login)
 		return nil
 	}

@@ -29,7 +29,7 @@ func (m *Manager) whileFresh(loginID string, action func(*liveLogin) error) erro
 	switch {
 	case login == nil:
 		return ErrNoLogin
-	case login.Method == ByLink, now().Sub(login.CreatedAt) >= freshFor:
+	case login.Method == ByLink, now().Sub(login.CreatedAt).Abs() >= freshFor:
 		return ErrStaleLogin
 	}
 	return action(login)

@@ -13,24 +13,30 @@ const (
 
 // budgets limit failed logins. Names come from a realm or a known device, never from a request, so they are few.
 type budgets struct {
-	mu     sync.Mutex
-	fullAt map[string]time.Time // when each budget will have recovered
+	mu    sync.Mutex
+	debts map[string]debt
 }
 
-func newBudgets() *budgets { return &budgets{fullAt: map[string]time.Time{}} }
+// debt is how long a budget needed to recover, at one moment.
+type debt struct {
+	owed time.Duration
+	at   time.Time
+}
+
+func newBudgets() *budgets { return &budgets{debts: map[string]debt{}} }
 
 // spend pays for an attempt before it is checked, so that parallel attempts gain nothing.
 func (b *budgets) spend(name string) error {
 	b.mu.Lock()
 	defer b.mu.Unlock()
-	at := now()
-	// The upper bound keeps a clock that was set back from locking the owner out.
-	owed := min(max(b.fullAt[name].Sub(at), 0), attemptBurst*attemptCost)
+	last, at := b.debts[name], now()
+	// A clock that was set back must not count as failures.
+	owed := max(last.owed-max(at.Sub(last.at), 0), 0)
 	if wait := owed - (attemptBurst-1)*attemptCost; wait > 0 {
-		b.fullAt[name] = at.Add(owed)
+		b.debts[name] = debt{owed, at}
 		return &ThrottledError{RetryAfter: (wait + time.Second - 1).Truncate(time.Second)}
 	}
-	b.fullAt[name] = at.Add(owed + attemptCost)
+	b.debts[name] = debt{owed + attemptCost, at}
 	return nil
 }
 
@@ -38,11 +44,11 @@ func (b *budgets) spend(name string) error {
 func (b *budgets) refund(name string) {
 	b.mu.Lock()
 	defer b.mu.Unlock()
-	b.fullAt[name] = b.fullAt[name].Add(-attemptCost)
+	b.debts[name] = debt{max(b.debts[name].owed-attemptCost, 0), b.debts[name].at}
 }
 
 func (b *budgets) clear() {
 	b.mu.Lock()
 	defer b.mu.Unlock()
-	clear(b.fullAt)
+	clear(b.debts)
 }
