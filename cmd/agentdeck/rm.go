@@ -1,5 +1,14 @@
 package main
 
+import (
+	"net/http"
+	"slices"
+	"strings"
+
+	"github.com/agentdeck/agentdeck/internal/api"
+	"github.com/agentdeck/agentdeck/internal/client"
+)
+
 type rmCommand struct{ sessionArgument }
 
 func (c rmCommand) Run(i *invocation) error {
@@ -14,5 +23,10 @@ func (c rmCommand) Run(i *invocation) error {
 		return i.print(map[string]string{"id": session.ID, "pending": string(kept.Outage.Pending)},
 			kept.Outage.Error+" "+session.Name+" will be deleted when it is back.")
 	}
-	return i.print(map[string]string{"id": session.ID}, "Deleted "+session.Name+".")
+	text := "Deleted " + session.Name + "."
+	worktrees, _ := client.Call[[]api.Worktree](i, i.daemon(), http.MethodGet, "/worktrees", nil) // only for a hint
+	if slices.ContainsFunc(worktrees, func(w api.Worktree) bool { return strings.HasPrefix(session.Cwd+"/", w.Path+"/") }) {
+		text += " Its worktree is kept if it holds any work; see `agentdeck worktree ls`."
+	}
+	return i.print(map[string]string{"id": session.ID}, text)
 }
