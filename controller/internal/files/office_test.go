@@ -1,7 +1,6 @@
 package files
 
 import (
-	"flag"
 	"fmt"
 	"net/http"
 	"net/http/httptest"
@@ -12,8 +11,6 @@ import (
 	"sync/atomic"
 	"testing"
 )
-
-var withLibreOffice = flag.Bool("libreoffice", false, "also convert documents, which needs LibreOffice Writer, zip and pdftotext")
 
 func TestOfficeSaysWhyThereIsNoPDF(t *testing.T) {
 	root := furnish(t, localHost(t), "touch a.DOCX a.html")
@@ -40,9 +37,6 @@ const manifest = `<manifest:manifest xmlns:manifest="urn:oasis:names:tc:opendocu
 <manifest:file-entry manifest:full-path="content.xml" manifest:media-type="text/xml"/></manifest:manifest>`
 
 func TestLibreOfficeConvertsWithoutFollowingLinks(t *testing.T) {
-	if !*withLibreOffice {
-		t.Skip("LibreOffice is optional; run with -args -libreoffice")
-	}
 	var fetched atomic.Int32
 	server := httptest.NewServer(http.HandlerFunc(func(http.ResponseWriter, *http.Request) { fetched.Add(1) }))
 	defer server.Close()
