@@ -10,6 +10,7 @@ import (
 	"strings"
 	"syscall"
 	"testing"
+	"time"
 
 	"github.com/agentdeck/agentdeck/internal/api"
 	"github.com/agentdeck/agentdeck/internal/client"
@@ -34,9 +35,9 @@ func (d *deck) startWaiter(args ...string) *waiter {
 // wantExit returns the output.
 func (w *waiter) wantExit(status int) string {
 	w.deck.t.Helper()
-	ended := make(chan error, 1)
-	go func() { ended <- w.Wait() }()
-	w.deck.eventually("the waiter to end", func() bool { return len(ended) > 0 })
+	impatience := time.AfterFunc(time.Minute, func() { _ = w.Process.Kill() })
+	defer impatience.Stop()
+	_ = w.Wait()
 	if got := w.ProcessState.ExitCode(); got != status {
 		w.deck.t.Fatalf("%q ended with %d, want %d:\n%s%s", w.Args[1:], got, status, &w.stdout, &w.stderr)
 	}
@@ -85,7 +86,7 @@ func TestAPlanGoesFromClaudeToCodexAndAFanOutMerges(t *testing.T) {
 		t.Error("a thinker wrote a file")
 	}
 
-	d.must(d.Command("git", "-C", d.Project, "-c", "user.name=Test", "-c", "user.email=test@example.com", "commit", "--allow-empty", "-m", "Start").Run())
+	d.commitProject()
 	out := d.startWaiter("run", "--wait", "--worktree", "--subtask", "say: one, two", "--subtask", "say: 둘", "--subtask", "say: three", "Count.").wantExit(0)
 	if want := "## 1. say: one, two\n\none, two\n\n## 2. say: 둘\n\n둘\n\n## 3. say: three\n\nthree\n"; out != want {
 		t.Errorf("got %q, want %q", out, want)

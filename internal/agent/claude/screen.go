@@ -37,6 +37,8 @@ func transcriptLine(line agent.Line) bool { return line.AtMargin() && !line.Rule
 
 // Read implements agent.Adapter. A live dialog replaces the input box, so a menu above the box is only a quotation.
 func (Adapter) Read(screen *agent.Screen) agent.Reading {
+	// In a wide window, a diff opens beside the conversation after the first edit.
+	screen = screen.WithoutSidePanel()
 	lines := screen.Lines
 	bottom := lines.Last(solidRule)
 	if top := lines[:max(bottom, 0)].Last(solidRule); top >= 0 && opensBox(lines, top, bottom) &&
