@@ -12,7 +12,7 @@ import (
 
 // tools lists every tool. Each feature has a file, and its function here.
 func tools() []tool {
-	return slices.Concat(mailTools(), taskTools())
+	return slices.Concat(mailTools(), taskTools(), roomTools())
 }
 
 // tool is one thing that an agent can call.

@@ -524,6 +524,140 @@ export interface Merged {
   commit: string;
 }
 
+export const MaxRoomNameRunes = 60;
+
+export const MaxMemberNameRunes = 32;
+
+export const MaxRoomMembers = 12;
+
+export const MaxRoomMessageBytes = 50000;
+
+export const MaxRoomHops = 3;
+
+export const MaxRoomBacklog = 50;
+
+export const MaxRoomArtifacts = 200;
+
+export const PageRoomMessages = 50;
+
+export type RoomMode =
+  | "serial"
+  | "parallel"
+  | "claim";
+
+export interface Room {
+  id: string;
+  name: string;
+  root: string;
+  mode: RoomMode;
+  archived: boolean;
+  members: RoomMember[];
+  paused: boolean;
+  backlog: number;
+  last: number;
+  preview: string;
+  createdAt: string;
+  activeAt: string;
+}
+
+export interface RoomMember {
+  name: string;
+  session: string;
+  agent: string;
+  worktree: boolean;
+}
+
+export interface NewRoom {
+  name: string;
+  root?: string;
+  mode?: RoomMode;
+}
+
+export interface RoomChange {
+  name?: string;
+  mode?: RoomMode;
+  archived?: boolean;
+}
+
+export interface NewRoomMember {
+  name?: string;
+  agent: string;
+  host?: string;
+  cwd?: string;
+  worktree?: boolean;
+}
+
+export type RoomSpeaker =
+  | "owner"
+  | "member"
+  | "deck";
+
+export interface RoomMessage {
+  number: number;
+  id?: string;
+  speaker: RoomSpeaker;
+  from?: string;
+  text: string;
+  time: string;
+  automatic?: boolean;
+  claim?: ClaimOutcome;
+  deliveries: RoomDelivery[];
+}
+
+export type ClaimOutcome =
+  | "won"
+  | "lost";
+
+export type RoomStep =
+  | "answer"
+  | "offer"
+  | "work"
+  | "review";
+
+export type RoomDeliveryState =
+  | "waiting"
+  | "queued"
+  | "working"
+  | "done"
+  | "failed"
+  | "skipped"
+  | "cancelled"
+  | "held";
+
+export interface RoomDelivery {
+  member: string;
+  session: string;
+  step: RoomStep;
+  state: RoomDeliveryState;
+  reason?: string;
+}
+
+export interface NewRoomMessage {
+  id?: string;
+  text: string;
+  to?: string[];
+}
+
+export interface RoomChat {
+  room: Room;
+  messages: RoomMessage[];
+}
+
+export interface RoomStop {
+  message?: number;
+  member?: string;
+}
+
+export interface Artifact {
+  path: string;
+  name: string;
+  host: string;
+  session: string;
+  authors: string[];
+  size: number;
+  updatedAt: string;
+}
+
 export type State =
   | "starting"
   | "working"
