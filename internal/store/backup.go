@@ -21,7 +21,7 @@ func Backup(db *bbolt.DB) ([]byte, error) {
 // BackupClosed is Backup for the database in dir that nobody has open. It changes nothing, not even the format.
 func BackupClosed(dir string) ([]byte, error) {
 	path := filepath.Join(dir, FileName)
-	if err := check(path); err != nil {
+	if _, err := check(path); err != nil {
 		return nil, err
 	}
 	db, err := openFile(path, true)

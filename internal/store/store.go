@@ -35,15 +35,17 @@ func Open(dir string) (*bbolt.DB, error) {
 			return nil, fmt.Errorf("create %s: %w", path, err)
 		}
 	}
-	if err := check(path); err != nil {
+	format, err := check(path)
+	if err != nil {
 		return nil, err
 	}
 	if err := os.Chmod(path, 0o600); err != nil {
 		return nil, err
 	}
 	db, err := openFile(path, false)
-	if err != nil {
-		return nil, err
+	// With nothing to write, the daemon starts on a full disk too.
+	if err != nil || format == len(migrations) {
+		return db, err
 	}
 	if err := db.Update(migrate); err != nil {
 		return nil, errors.Join(fmt.Errorf("upgrade %s: %w", path, err), db.Close())
@@ -92,17 +94,17 @@ func create(path string) error {
 }
 
 // check reads the whole file without writing to it.
-func check(path string) error {
-	format, err := readAll(path)
+func check(path string) (format int, err error) {
+	format, err = readAll(path)
 	switch {
 	case errors.Is(err, ErrInUse), errors.Is(err, fs.ErrPermission), errors.Is(err, fs.ErrNotExist):
-		return err
+		return 0, err
 	case err != nil:
-		return fmt.Errorf("%s is damaged (%w) and was left as it is; restore a copy, or move it away to set up again and adopt the running sessions", path, err)
+		return 0, fmt.Errorf("%s is damaged (%w) and was left as it is; restore a copy, or move it away to set up again and adopt the running sessions", path, err)
 	case format > len(migrations):
-		return fmt.Errorf("%s has format %d and this version reads up to %d; upgrade Agent Deck", path, format, len(migrations))
+		return 0, fmt.Errorf("%s has format %d and this version reads up to %d; upgrade Agent Deck", path, format, len(migrations))
 	}
-	return nil
+	return format, nil
 }
 
 func readAll(path string) (format int, err error) {
