@@ -1,7 +1,10 @@
 package e2e
 
 import (
+	"bytes"
+	"flag"
 	"fmt"
+	"math/rand/v2"
 	"net/http"
 	"os"
 	"path/filepath"
@@ -10,9 +13,13 @@ import (
 	"sync"
 	"syscall"
 	"testing"
+	"time"
+
+	"go.etcd.io/bbolt"
 
 	"github.com/agentdeck/agentdeck/internal/api"
 	"github.com/agentdeck/agentdeck/internal/client"
+	"github.com/agentdeck/agentdeck/internal/store"
 )
 
 // room is a test's handle on one room.
@@ -165,9 +172,10 @@ func TestARoomLosesAndDoublesNothingWhenTheDaemonIsKilled(t *testing.T) {
 	r.wantReplies(first, "claude: one", "codex: one")
 
 	t.Log("a member speaks as itself, and can do nothing else")
-	said := r.say("@claude run: " + binary() + " room say 'from my shell'; " + binary() + " room archive crash")
-	claude.choose(claude.awaitPrompt("from my shell"), "Yes", "")
-	r.wantReplies(said, "claude: from my shell")
+	said := r.say("run: " + binary() + " room say 'from my shell'; " + binary() + " room archive crash")
+	claude.choose(claude.awaitPrompt("room say"), "Yes", "")
+	codex.choose(codex.awaitPrompt("room say"), "Yes", "")
+	r.wantReplies(said, "claude: from my shell", "codex: from my shell")
 	other := d.newRoom("other")
 	_, err := claude.asItself().Say(t.Context(), other.id, api.NewRoomMessage{Text: "hello"})
 	wantCode(t, err, api.CodeForbidden)
@@ -183,10 +191,21 @@ func TestARoomLosesAndDoublesNothingWhenTheDaemonIsKilled(t *testing.T) {
 	})
 	d.start()
 	r.wantReplies(second, "claude: Wrote report.md.", "claude: three", "codex: three")
-	if got, other := claude.relayed("Agent Deck room"), codex.relayed("Agent Deck room"); len(got) != 4 || len(other) != 2 || strings.Contains(got[3], "say: one") {
+	if got, other := claude.relayed("Agent Deck room"), codex.relayed("Agent Deck room"); len(got) != 4 || len(other) != 3 || strings.Contains(got[3], "say: one") {
 		t.Errorf("the members were given\n%q and\n%q", got, other)
 	}
 	r.eventually("the artifact", func() bool { return strings.HasSuffix(d.run("room", "artifacts", "crash"), "/report.md (claude)\n") })
+
+	t.Log("a member whose session had just started is not lost")
+	d.signal(syscall.SIGKILL)
+	db, err := store.Open(d.dataDir)
+	d.must(err)
+	d.must(db.Update(func(tx *bbolt.Tx) error {
+		rooms := tx.Bucket([]byte("rooms"))
+		return rooms.Put([]byte(r.id), bytes.ReplaceAll(rooms.Get([]byte(r.id)), []byte(codex.id), nil))
+	}))
+	d.must(db.Close())
+	d.start()
 
 	t.Log("archive, restore and delete")
 	d.run("room", "archive", "crash")
@@ -200,10 +219,58 @@ func TestARoomLosesAndDoublesNothingWhenTheDaemonIsKilled(t *testing.T) {
 		t.Errorf("the member that wasn't needed is %+v", view)
 	}
 	d.refuses("add --yes", "room", "rm", "crash")
-	d.run("room", "rm", "crash", "--yes")
+	if d.run("room", "rename", "crash", "over"); codex.view().Name != "codex (over)" {
+		t.Errorf("the session is still called %q", codex.view().Name)
+	}
+	d.run("room", "rm", "over", "--yes")
 	if sessions, rooms := runJSON[[]api.Session](d, "ls"), runJSON[[]api.Room](d, "room", "ls"); len(sessions) != 0 || len(rooms) != 1 || !d.exists("report.md") {
 		t.Errorf("deleting left %+v and %+v", sessions, rooms)
 	}
+}
+
+var roomKills = flag.Int("room-kills", 2, "how often TestARoomKilledAtRandom kills the daemon")
+
+// A kill between storing "typing" and the paste leaves the queue unsure, so it reports the message and doesn't retype it.
+func TestARoomKilledAtRandom(t *testing.T) {
+	t.Parallel()
+	d := startDeck(t)
+	r := d.newRoom("random")
+	members := map[string]*session{"claude": r.add("claude"), "codex": r.add("codex")}
+	for _, member := range members {
+		member.awaitState(api.StateIdle)
+	}
+	moments, outcomes := rand.New(rand.NewPCG(1, 1)), map[api.RoomDeliveryState]int{}
+	for round := range *roomKills {
+		words := fmt.Sprintf("round %d.", round)
+		number := r.say("say: " + words)
+		time.Sleep(time.Duration(moments.Int64N(int64(1500 * time.Millisecond))))
+		d.crashAndRestart()
+		for _, turn := range []int{0, 1} {
+			// The queue gives a doubtful message a minute to show up, which is as long as one wait lasts.
+			limit := time.Now().Add(30 * time.Second)
+			over := func() bool {
+				state := r.since(number).Messages[0].Deliveries[turn].State
+				return state == api.RoomDone || state == api.RoomFailed
+			}
+			r.eventually("a turn to end", func() bool { return over() || time.Now().After(limit) })
+			r.eventually("a turn to end", over)
+		}
+		var answers []string
+		for _, delivery := range r.since(number).Messages[0].Deliveries {
+			outcomes[delivery.State]++
+			typed := len(members[delivery.Member].relayed("user:\nsay: " + words))
+			if delivery.State == api.RoomDone {
+				answers = append(answers, delivery.Member+": "+words)
+			} else {
+				t.Logf("%s %+v", words, delivery)
+			}
+			if delivery.State == api.RoomDone != (typed == 1) || typed > 1 {
+				t.Errorf("%s %+v was typed %d times", words, delivery, typed)
+			}
+		}
+		r.wantReplies(number, answers...)
+	}
+	t.Log(outcomes)
 }
 
 func TestARemoteMemberIsPostedForAndGetsItsRecallNote(t *testing.T) {

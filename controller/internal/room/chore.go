@@ -33,7 +33,13 @@ type chore struct {
 	Since  time.Time `json:"since,omitzero"`
 }
 
+// busyChores is how many chores make a room pass over new looks for files, so that a member that floods it starts no flood of gits.
+const busyChores = 40
+
 func (l *ledger) addChore(c chore) {
+	if c.Kind == gatherFiles && len(l.Chores) >= busyChores {
+		return
+	}
 	c.ID = rand.Text()
 	l.Chores = append(l.Chores, c)
 }

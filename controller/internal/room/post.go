@@ -155,7 +155,7 @@ func (l *ledger) hop() bool {
 	}
 	if !l.Paused {
 		l.Paused = true
-		l.notice("The members have passed %d messages to each other, so theirs are held until you speak.", api.MaxRoomHops)
+		l.notice("The members have passed %d messages to each other, so no more are delivered until you speak.", api.MaxRoomHops)
 	}
 	return false
 }

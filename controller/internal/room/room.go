@@ -4,6 +4,7 @@ package room
 import (
 	"cmp"
 	"context"
+	"errors"
 	"log/slog"
 	"slices"
 	"strings"
@@ -164,7 +165,14 @@ func (m *Manager) Change(ctx context.Context, room string, change api.RoomChange
 	if change.Archived != nil {
 		m.awaitSessions(ctx, r.ID)
 	}
-	return m.Get(r.ID, "")
+	changed, err := m.Get(r.ID, "")
+	for _, member := range changed.Members {
+		// A name that the owner has given a session stays.
+		if s := m.Sessions.Get(member.Session); s != nil && changed.Name != r.Name && s.View().Name == sessionName(r.Name, member.Name) {
+			err = errors.Join(err, s.Change(ctx, api.SessionChange{Name: new(sessionName(changed.Name, member.Name))}))
+		}
+	}
+	return changed, err
 }
 
 func (l *ledger) change(change api.RoomChange) error {

@@ -19,7 +19,7 @@ function Doing({ delivery: { member, session: id, step } }: { delivery: RoomDeli
     <>
       {isHeldUp ? <StateIcon session={session} /> : <Spinner />}
       <span class="clip">
-        <b>{member}</b> {isHeldUp ? stateLabel(session) : doings[step]}
+        <b>{member}</b> · {isHeldUp ? stateLabel(session) : doings[step]}
       </span>
     </>
   );
