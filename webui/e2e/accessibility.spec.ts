@@ -1,22 +1,7 @@
-import AxeBuilder from "@axe-core/playwright";
-import type { Page } from "@playwright/test";
 import { desktop } from "./support/devices";
 import { expect, test } from "./support/fixtures";
+import { inspect } from "./support/inspect";
 import { tourSessions, tourSetup } from "./support/tour";
-
-async function expectNothingSerious(page: Page, screen: string) {
-  for (const colorScheme of ["light", "dark"] as const) {
-    await page.emulateMedia({ colorScheme });
-    await expect(page.locator("html")).toHaveAttribute("data-theme", colorScheme);
-    // Legacy mode only spares a second page for frames, of which the app has none.
-    const axe = new AxeBuilder({ page }).setLegacyMode().options({ resultTypes: ["violations"] });
-    const { violations } = await axe.analyze();
-    const serious = violations
-      .filter(({ impact }) => impact === "serious" || impact === "critical")
-      .flatMap(({ id, nodes }) => nodes.map(({ html, failureSummary }) => `${id}: ${html} ${failureSummary}`));
-    expect.soft(serious, `${screen}, ${colorScheme}`).toEqual([]);
-  }
-}
 
 /** Lists the controls under 44 px, and the fields whose text is small enough to make iOS zoom. Links in prose are exempt. */
 function tooSmall(): string[] {
@@ -34,7 +19,7 @@ test.describe("on a phone", () => {
   test("every screen passes axe in both themes, with 44 px targets", async ({ app, page, machine, network }) => {
     async function check(screen: string) {
       expect.soft(await page.evaluate(tooSmall), screen).toEqual([]);
-      await expectNothingSerious(page, screen);
+      await inspect(page, screen);
     }
     await tourSetup(app, machine, check);
     await tourSessions(app, machine, network, check);
@@ -51,6 +36,6 @@ test.describe("on a desktop", () => {
     await app.button("Open beside", app.row("shell")).press("Enter");
     await expect(app.terminal).toContainText(/[$#]/);
     await expect(app.prompt).toContainText("Which checks");
-    await expectNothingSerious(page, "split view");
+    await inspect(page, "split view");
   });
 });

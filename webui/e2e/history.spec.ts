@@ -1,9 +1,8 @@
 import { appendFileSync, mkdirSync, readFileSync, utimesSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
-import AxeBuilder from "@axe-core/playwright";
-import type { Page, Route } from "@playwright/test";
-import { desktop, phone } from "./support/devices";
+import type { Route } from "@playwright/test";
 import { expect, test } from "./support/fixtures";
+import { inspect } from "./support/inspect";
 import type { Machine } from "./support/machine";
 
 function write(machine: Machine, name: string, content: string): string {
@@ -25,22 +24,6 @@ function writePast(machine: Machine, n: number, texts: string[]): string {
   const log = write(machine, name, lines.map((line) => `${JSON.stringify(line)}\n`).join(""));
   utimesSync(log, then, then);
   return log;
-}
-
-/** Checks a screen with axe. With SCREENS set to a folder, it also saves it at both sizes and in both themes. */
-async function inspect(page: Page, name: string) {
-  const { violations } = await new AxeBuilder({ page }).setLegacyMode().analyze();
-  expect(violations.filter(({ impact }) => impact === "serious" || impact === "critical")).toEqual([]);
-  if (!process.env.SCREENS) return;
-  for (const { viewport } of [desktop, phone]) {
-    await page.setViewportSize(viewport);
-    for (const colorScheme of ["dark", "light"] as const) {
-      await page.emulateMedia({ colorScheme });
-      await expect(page.locator("html")).toHaveAttribute("data-theme", colorScheme);
-      await expect(page.locator(".spin")).toHaveCount(0);
-      await page.screenshot({ path: join(process.env.SCREENS, `${name}-${viewport.width}-${colorScheme}.png`) });
-    }
-  }
 }
 
 test("History is listed, searched, read from its tail and exported", async ({ app, page, machine }) => {

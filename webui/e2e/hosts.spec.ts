@@ -1,11 +1,10 @@
 import { execFileSync } from "node:child_process";
 import { mkdirSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import AxeBuilder from "@axe-core/playwright";
-import type { Page } from "@playwright/test";
 import type { Session } from "../src/api/types";
 import { test as base, expect } from "./support/fixtures";
 import { RemoteHost } from "./support/host";
+import { inspect } from "./support/inspect";
 import type { Machine } from "./support/machine";
 
 const test = base.extend<{ far: RemoteHost }>({
@@ -20,11 +19,6 @@ const test = base.extend<{ far: RemoteHost }>({
 function writeData(machine: Machine, name: string, content: string | object) {
   const text = typeof content === "string" ? content : JSON.stringify(content);
   writeFileSync(join(machine.at.home, ".agent-deck", name), text);
-}
-
-async function expectAccessible(page: Page) {
-  const { violations } = await new AxeBuilder({ page }).setLegacyMode().analyze();
-  expect(violations.filter(({ impact }) => impact === "serious" || impact === "critical")).toEqual([]);
 }
 
 test("a remote session starts in a browsed folder, and outlasts a cut link", async ({ far, app, page, machine }) => {
@@ -78,7 +72,7 @@ test("a remote session starts in a browsed folder, and outlasts a cut link", asy
   await expect(outage).toContainText("Messages wait");
   await app.send("say: after");
   await expect(app.pending).toContainText("Queued");
-  await expectAccessible(page);
+  await inspect(page, "remote-session");
   // A chat that is first opened during the outage must fill in afterwards.
   await page.reload();
   await expect(outage).toBeVisible();
@@ -119,7 +113,7 @@ test("a profile becomes a preset, which starts in one tap and is edited", async 
   await expect(app.button("Folder: ~/project")).toBeVisible();
   await page.getByLabel("Name", { exact: true }).fill("<b>메아리</b>");
   await page.getByRole("radio", { name: "teal" }).check();
-  await expectAccessible(page);
+  await inspect(page, "presets");
   await app.button("Save").click();
 
   const shortcut = app.button("<b>메아리</b> Echo · project");

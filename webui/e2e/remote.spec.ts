@@ -1,10 +1,10 @@
 import type { WebSocket } from "@playwright/test";
 import { desktop } from "./support/devices";
 import { codeFor, expect, password } from "./support/fixtures";
+import { inspect } from "./support/inspect";
 import { eventually } from "./support/machine";
 import {
   addAuthenticator,
-  inspect,
   restartAsService,
   restartWith,
   statusOf,

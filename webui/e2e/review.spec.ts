@@ -1,11 +1,10 @@
 import { execFileSync } from "node:child_process";
 import { existsSync, linkSync, mkdirSync, readFileSync, symlinkSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
-import AxeBuilder from "@axe-core/playwright";
-import type { Page } from "@playwright/test";
 import type { Session } from "../src/api/types";
 import { fileURL } from "../src/review/urls";
 import { expect, test } from "./support/fixtures";
+import { inspect } from "./support/inspect";
 import { eventually, type Machine } from "./support/machine";
 
 const sh = (machine: Machine, cwd: string, script: string) =>
@@ -32,19 +31,6 @@ export async function refreshToken(session: Session, options: RefreshOptions = {
   return parseToken(await reply.json());
 }
 `;
-
-/** Checks a screen's width and accessibility. */
-async function inspect(page: Page, name: string) {
-  const spilling = await page
-    .locator("main .scroll")
-    .evaluateAll((all) => all.some((e) => e.scrollWidth > e.clientWidth));
-  expect(spilling, `${name} is wider than the screen`).toBe(false);
-  const { violations } = await new AxeBuilder({ page })
-    .setLegacyMode()
-    .options({ resultTypes: ["violations"] })
-    .analyze();
-  expect(violations.filter(({ impact }) => impact === "serious" || impact === "critical")).toEqual([]);
-}
 
 test("a diff is read, quoted and merged, a conflict is handed over, and work is never lost", async ({
   app,

@@ -1,6 +1,6 @@
-import AxeBuilder from "@axe-core/playwright";
 import type { Push, PushSubscription, Task } from "../src/api/types";
 import { expect, test } from "./support/fixtures";
+import { inspect } from "./support/inspect";
 import { eventually } from "./support/machine";
 
 test.use({ serviceWorkers: "allow" });
@@ -39,7 +39,7 @@ test("a stuck task pushes, is answered on the board, and lands in the inbox", as
   await app.link("Back to the tasks").click();
   await expect(group("Needs you")).toContainText("Stuck");
   await eventually(pushes).toMatchObject([{ title: "codex in project needs you" }]);
-  expect((await new AxeBuilder({ page }).setLegacyMode().include("main").analyze()).violations).toEqual([]);
+  await inspect(page, "task-board");
   await app.approval().click();
   await expect(group("Inbox")).toContainText("The command step is over.");
   await eventually(async () => (await pushes()).at(-1)?.title).toBe("A task completed");

@@ -1,7 +1,6 @@
 // A machine with its tunnel on, and a phone that reaches it through the stand-in relay over HTTPS.
 import { mkdirSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
-import AxeBuilder from "@axe-core/playwright";
 import type { Page } from "@playwright/test";
 import type { Status, TunnelState } from "../../src/api/types";
 import { App } from "./app";
@@ -61,20 +60,6 @@ export async function addAuthenticator(page: Page): Promise<void> {
       isUserVerified: true,
     },
   });
-}
-
-/** Runs axe in both themes. With SCREENS set to a folder, it also photographs them there. */
-export async function inspect(page: Page, screen: string): Promise<void> {
-  for (const colorScheme of ["dark", "light"] as const) {
-    await page.emulateMedia({ colorScheme });
-    await expect(page.locator("html")).toHaveAttribute("data-theme", colorScheme);
-    const axe = new AxeBuilder({ page }).setLegacyMode().options({ resultTypes: ["violations"] });
-    const serious = (await axe.analyze()).violations
-      .filter(({ impact }) => impact === "serious" || impact === "critical")
-      .flatMap(({ id, nodes }) => nodes.map(({ html }) => `${id}: ${html}`));
-    expect.soft(serious, `${screen}, ${colorScheme}`).toEqual([]);
-    if (process.env.SCREENS) await page.screenshot({ path: join(process.env.SCREENS, `${screen}-${colorScheme}.png`) });
-  }
 }
 
 export const test = base.extend<{ away: App }>({
