@@ -190,15 +190,17 @@ func (mc *machine) adopt(ctx context.Context, client *tmux.Client, seen *tmux.Se
 		return nil
 	}
 	// Ask again: the survey may have seen a session that has been deleted since.
-	found, err := client.Adopt(ctx, id)
-	if err != nil {
-		return nil
+	if m.loaded {
+		var err error
+		if seen, err = client.Adopt(ctx, id); err != nil {
+			return nil
+		}
 	}
 	s := m.newSession(record{
 		origin: kept.origin, ID: id, Host: mc.id, Name: oneLine(name, api.MaxNameRunes),
 		ActiveAt: kept.CreatedAt, Conversation: kept.Conversation,
 	})
-	s.tmux, s.saved = found, record{}
+	s.tmux, s.saved = seen, record{}
 	m.add(s)
 	return s
 }

@@ -52,6 +52,8 @@ type Manager struct {
 	reading sync.Mutex
 	// retiring is the links that are being closed because their entries have changed.
 	retiring sync.WaitGroup
+	// loaded is false while Load is the only user.
+	loaded bool
 
 	mu       sync.Mutex
 	sessions map[string]*Session
@@ -85,6 +87,7 @@ func Load(ctx context.Context, options Options) (*Manager, error) {
 		s.publishLocked()
 	}
 	_, err = m.machine(api.LocalHost).tick(ctx)
+	m.loaded = true
 	return m, err
 }
 
