@@ -73,7 +73,7 @@ type daemon struct {
 
 // Run serves until ctx ends. When it returns, all of its goroutines have ended.
 func Run(ctx context.Context, options Options) error {
-	if err := options.Settings.Check(); err != nil {
+	if err := config.Check(options.Settings); err != nil {
 		return err
 	}
 	options.Log, options.Out = cmp.Or(options.Log, slog.Default()), cmp.Or(options.Out, io.Discard)

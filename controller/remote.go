@@ -79,7 +79,7 @@ func (r *remoteAccess) run(ctx context.Context) error {
 func (r *remoteAccess) publish(ctx context.Context) {
 	switch r.Settings.TunnelProvider {
 	case config.ProviderExternal:
-		r.showPublicAddress(r.Settings.ExternalOrigin())
+		r.showPublicAddress(config.ExternalOrigin(r.Settings))
 	case config.ProviderDevtunnel:
 		r.news = tunnelNews{}
 		_ = r.supervisor.Run(ctx) // its only error is being run twice at once
@@ -110,7 +110,7 @@ func (r *remoteAccess) status() api.Tunnel {
 	case !r.logins.IsSetUp():
 		return api.Tunnel{State: api.TunnelNeedsSetup}
 	case provider == config.ProviderExternal:
-		return api.Tunnel{State: api.TunnelExternal, URL: r.Settings.ExternalOrigin()}
+		return api.Tunnel{State: api.TunnelExternal, URL: config.ExternalOrigin(r.Settings)}
 	}
 	status := r.supervisor.Status()
 	state := api.TunnelState(status.State)

@@ -19,17 +19,16 @@ import (
 )
 
 // mcpServer returns what new sessions are given to reach the deck with, or nil while messaging is off.
-func (d *daemon) mcpServer() (server *agent.Server, err error) {
-	channel, err := d.Settings.ByChannel()
-	if err != nil || !d.Settings.Messaging {
-		return server, err
+func (d *daemon) mcpServer() (*agent.Server, error) {
+	if !d.Settings.Messaging {
+		return nil, nil //nolint:nilnil // none is wanted
 	}
 	program, err := os.Executable()
 	if err != nil {
 		return nil, fmt.Errorf("find this program, which agents run for their messages: %w", err)
 	}
 	return &agent.Server{
-		Program: program, Unprompted: mcp.Unprompted(), Channel: channel,
+		Program: program, Unprompted: mcp.Unprompted(), Channel: d.Settings.ClaudeDelivery == config.DeliveryByChannel,
 		Variables: []string{config.SessionVariable, config.TokenVariable, "AGENT_DECK_DATA_DIR"},
 	}, nil
 }

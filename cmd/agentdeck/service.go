@@ -105,10 +105,10 @@ func (i *invocation) serviceLog() string { return filepath.Join(i.dataDir, "serv
 // serviceWith returns a service whose daemon has these settings, this terminal's proxy and the same tmux server.
 func (i *invocation) serviceWith(settings config.Settings, system string) (*launchd.Service, error) {
 	settings.DataDir = i.dataDir
-	if err := settings.Check(); err != nil {
+	if err := config.Check(settings); err != nil {
 		return nil, err
 	}
-	env, err := settings.Variables()
+	env, err := config.Variables(settings)
 	if err != nil {
 		return nil, err
 	}

@@ -11,6 +11,7 @@ import (
 )
 
 // Settings are flags and variables alike. The tags are read by the command line's parser.
+// The controller package exports the type, so it has no exported methods.
 type Settings struct {
 	// DataDir is a flag of every command, so the command line fills it in.
 	DataDir string `kong:"-"`
@@ -39,12 +40,23 @@ type Settings struct {
 	UsageTmuxSocket   string `env:"AGENT_DECK_USAGE_TMUX_SOCKET" default:"agentdeck-usage" placeholder:"NAME" help:"The tmux server for the throwaway session that reads an agent's usage panel."`
 	ChatlogRefreshURL string `env:"AGENT_DECK_CHATLOG_REFRESH_URL" name:"chatlog-refresh-url" placeholder:"URL" help:"Where to POST when History finds the chatlog export more than 10 minutes old."`
 
-	TeamSettings `embed:""`
-	RoomSettings `embed:""`
+	Messaging      bool   `env:"AGENT_DECK_MESSAGING" help:"Give new Claude Code and Codex sessions tools to message each other and to delegate tasks."`
+	ClaudeDelivery string `env:"AGENT_DECK_CLAUDE_DELIVERY" default:"inbox" placeholder:"WAY" help:"How messages reach Claude Code: inbox (the default), or channel."`
+
+	RoleThinker string `env:"AGENT_DECK_ROLE_THINKER" default:"claude,codex" placeholder:"NAMES" help:"Agents or presets that think and plan. The first that can be started is used."`
+	RoleWorker  string `env:"AGENT_DECK_ROLE_WORKER" default:"codex,claude" placeholder:"NAMES" help:"The same for a task's work."`
+	RoleFast    string `env:"AGENT_DECK_ROLE_FAST" placeholder:"NAMES" help:"The same for small jobs. The default is the worker's."`
+	RoleHeavy   string `env:"AGENT_DECK_ROLE_HEAVY" default:"claude,codex" placeholder:"NAMES" help:"The same for hard jobs."`
+
+	RecallScript  string        `env:"AGENT_DECK_RECALL_SCRIPT" placeholder:"PATH" help:"A program that looks up notes for a room's message. Its hits follow the delivery."`
+	RecallTimeout time.Duration `env:"AGENT_DECK_RECALL_TIMEOUT" default:"3s" help:"How long the recall script may take."`
 }
 
+// DeliveryByChannel is the ClaudeDelivery that sends mail as channel notifications.
+const DeliveryByChannel = "channel"
+
 // Check returns a sentence about the first setting that can't work.
-func (s Settings) Check() error {
+func Check(s Settings) error {
 	for name, port := range map[string]int{"AGENT_DECK_PORT": s.Port, "AGENT_DECK_REMOTE_PORT": s.RemotePort, "AGENT_DECK_SSH_PORT": s.SSHPort} {
 		if port < 0 || port > 65535 {
 			return fmt.Errorf("%s is %d; set it to a port from 1 to 65535", name, port)
@@ -58,6 +70,9 @@ func (s Settings) Check() error {
 	}
 	if s.TmuxSocket == "" || strings.Contains(s.TmuxSocket, "/") {
 		return fmt.Errorf("AGENT_DECK_TMUX_SOCKET is %q; set it to a name, not a path", s.TmuxSocket)
+	}
+	if way := s.ClaudeDelivery; way != "" && way != "inbox" && way != DeliveryByChannel {
+		return fmt.Errorf("AGENT_DECK_CLAUDE_DELIVERY is %q; set it to inbox or channel", way)
 	}
 	if err := s.checkHistory(); err != nil {
 		return err

@@ -23,7 +23,7 @@ func (s Settings) checkTunnel() error {
 			return errors.New("AGENT_DECK_PUBLIC_URL is for a tunnel of your own; unset it, or set AGENT_DECK_TUNNEL_PROVIDER to external")
 		}
 	case ProviderExternal:
-		if s.ExternalOrigin() == "" {
+		if ExternalOrigin(s) == "" {
 			return errors.New("an external tunnel needs AGENT_DECK_PUBLIC_URL; set it to an https address with no path, such as https://deck.example.com")
 		}
 	default:
@@ -33,7 +33,7 @@ func (s Settings) checkTunnel() error {
 }
 
 // ExternalOrigin returns PublicURL as a browser spells it, or "" if it is anything but an https origin.
-func (s Settings) ExternalOrigin() string {
+func ExternalOrigin(s Settings) string {
 	address := strings.ToLower(strings.TrimSuffix(s.PublicURL, "/"))
 	parsed, err := url.Parse(address)
 	if err != nil || parsed.Hostname() == "" || address != "https://"+parsed.Host {

@@ -15,7 +15,7 @@ func TestExternalOriginIsOnlyAnHTTPSOrigin(t *testing.T) {
 		"https://:8443":                  "",
 		"":                               "",
 	} {
-		if got := (Settings{PublicURL: address}).ExternalOrigin(); got != want {
+		if got := ExternalOrigin(Settings{PublicURL: address}); got != want {
 			t.Errorf("%q gave %q, want %q", address, got, want)
 		}
 	}

@@ -9,7 +9,7 @@ import (
 
 // Variables returns the environment that gives a daemon these settings from any working folder.
 // Defaults are left out, so that a later version's apply.
-func (s Settings) Variables() (map[string]string, error) {
+func Variables(s Settings) (map[string]string, error) {
 	variables := map[string]string{"AGENT_DECK_DATA_DIR": s.DataDir}
 	for _, field := range reflect.VisibleFields(reflect.TypeOf(s)) {
 		value := reflect.ValueOf(s).FieldByIndex(field.Index)

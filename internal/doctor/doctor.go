@@ -77,7 +77,7 @@ func explained(check string, result Result, message string) []Finding {
 }
 
 func (e *examination) checkSettings(context.Context) []Finding {
-	if err := e.settings.Check(); err != nil {
+	if err := config.Check(e.settings); err != nil {
 		return explained("settings", Failed, err.Error())
 	}
 	return nil
