@@ -18,7 +18,10 @@ import (
 
 // everyResource lists what the controller serves. No handler runs in the walk, so zero values will do.
 func everyResource() []Resource {
-	return []Resource{probeRoutes(), Deck{}, History{}, Usage{}, Presets{}, Push{}, Daemon{}, Backup{}, Hosts{}}
+	return []Resource{
+		probeRoutes(), Deck{}, History{}, Usage{}, Presets{}, Push{}, Daemon{}, Backup{}, Hosts{},
+		Mail{}, Tasks{}, Review{}, Worktrees{}, Rooms{},
+	}
 }
 
 // publicRoutes is spelled out, so that opening a route to strangers takes a change here too.
