@@ -21,7 +21,7 @@ import (
 // mcpServer returns what new sessions are given to reach the deck with, or nil while messaging is off.
 func (d *daemon) mcpServer() (*agent.Server, error) {
 	if !d.Settings.Messaging {
-		return nil, nil //nolint:nilnil // none is wanted
+		return nil, nil
 	}
 	program, err := os.Executable()
 	if err != nil {

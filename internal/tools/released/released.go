@@ -38,7 +38,7 @@ func Check(t *testing.T, kind string, present []string) {
 	case os.Getenv(recordVariable) == "":
 		t.Errorf("%s.txt lacks %d new names; run scripts/generate", kind, len(all)-len(listed))
 	default:
-		if err := os.WriteFile(path, []byte(strings.Join(all, "\n")+"\n"), 0o600); err != nil {
+		if err := os.WriteFile(path, []byte(strings.Join(all, "\n")+"\n"), 0o600); err != nil { //nolint:gosec // beside this file
 			t.Fatal(err)
 		}
 	}
