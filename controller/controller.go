@@ -16,6 +16,7 @@ import (
 	"github.com/agentdeck/agentdeck/auth"
 	"github.com/agentdeck/agentdeck/controller/internal/audit"
 	"github.com/agentdeck/agentdeck/controller/internal/events"
+	"github.com/agentdeck/agentdeck/controller/internal/mail"
 	"github.com/agentdeck/agentdeck/controller/internal/notify"
 	"github.com/agentdeck/agentdeck/controller/internal/session"
 	"github.com/agentdeck/agentdeck/controller/internal/web"
@@ -59,6 +60,7 @@ type daemon struct {
 	sessions *session.Manager
 	audit    *audit.Log
 	logins   *auth.Manager
+	office   *mail.Office
 	notifier *notify.Notifier
 	remote   *remoteAccess
 	awake    *launchd.SleepGuard
@@ -162,7 +164,7 @@ func (d *daemon) build(ctx context.Context) error {
 		DataDir: settings.DataDir, Port: settings.Port, RemotePort: settings.RemotePort,
 		SessionOfToken: d.sessions.SessionOfToken, PublicOrigin: d.remote.origin, OnRevoke: d.notifier.UnsubscribeLogins,
 		Resources: append(d.resources,
-			web.Deck{Sessions: d.sessions, Create: d.create, Bus: d.bus, Status: d.status, Log: d.Log},
+			web.Deck{Sessions: d.sessions, Create: d.create, Spend: d.office.Spend, Bus: d.bus, Status: d.status, Log: d.Log},
 			web.Push{Notifier: d.notifier},
 			web.Daemon{Tunnel: d.remote.status, RetryTunnel: d.remote.retry, Restart: d.restart},
 			web.Backup{DB: db},

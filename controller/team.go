@@ -49,6 +49,7 @@ func (d *daemon) addTeam() error {
 	if err != nil {
 		return err
 	}
+	d.office = office
 	d.resources = append(d.resources, web.Mail{Office: office}, web.Tasks{Board: board})
 	d.workers = append(d.workers, office.Run, board.Run)
 	return nil

@@ -119,6 +119,13 @@ func (s *Session) Press(ctx context.Context, keys ...string) error {
 	return err
 }
 
+// ReadsLines reports whether the program's terminal holds keys back until Enter, as it does unless the program asks otherwise.
+func (s *Session) ReadsLines(ctx context.Context) (bool, error) {
+	out, err := s.do(ctx, command("if-shell", "-t", s.pane(), `stty -a <'#{pane_tty}' | grep -q -e -icanon`,
+		command("display-message", "-p", "keys"), command("display-message", "-p", "lines")))
+	return strings.TrimSpace(out) == "lines", err
+}
+
 func leaveCopyMode(target string) string { return command("copy-mode", "-q", "-t", target) }
 
 // Rest gives the program's window its resting size, unless a client is attached.

@@ -20,6 +20,8 @@ type Status struct {
 	// OtherPanes counts the live panes that the owner has added.
 	OtherPanes int
 	Windows    []Window
+	// Behind is true while another pane is in front of the program's.
+	Behind bool
 	// Alternate and CopyMode describe the pane in front.
 	Alternate, CopyMode bool
 	// Shrunk is true when a viewer has gone and left the window at its own size. Session.Rest mends that.
@@ -169,7 +171,7 @@ func (s *Status) add(row paneRow) {
 	}
 	switch {
 	case row.paneID == s.Session.paneID:
-		s.Pane, s.Shrunk = &row.pane, row.shrunk
+		s.Pane, s.Shrunk, s.Behind = &row.pane, row.shrunk, !row.active || !row.window.Active
 	case !row.pane.Dead:
 		s.OtherPanes++
 	}

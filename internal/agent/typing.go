@@ -14,6 +14,8 @@ type Input struct {
 	Text string
 	// Files are absolute paths.
 	Files []string
+	// Relayed is true when the text may hold other words than the owner's.
+	Relayed bool
 }
 
 // Typing is how a message is entered.
@@ -35,6 +37,11 @@ func Clean(text string) string {
 		}
 		return r
 	}, text)
+}
+
+// Quote marks every line of an agent's words, so that none can pass for a heading and put words in the user's mouth.
+func Quote(text string) string {
+	return "> " + strings.NewReplacer("\n", "\n> ", "\u2028", "\n> ", "\u2029", "\n> ").Replace(text)
 }
 
 // Paste wraps text as a bracketed paste, in which a newline is not Enter.

@@ -36,5 +36,7 @@ type Preset struct {
 
 // PresetStart starts a preset.
 type PresetStart struct {
+	// ID is as in NewSession.
+	ID     string `json:"id,omitempty"`
 	Prompt string `json:"prompt,omitempty"`
 }

@@ -79,6 +79,8 @@ type Exit struct {
 
 // NewSession asks for a session. Only Agent is required; Cwd defaults to home.
 type NewSession struct {
+	// ID makes a request safe to repeat: the same ID gives the same session.
+	ID     string `json:"id,omitempty"`
 	Agent  string `json:"agent"`
 	Host   string `json:"host,omitempty"`
 	Cwd    string `json:"cwd,omitempty"`
@@ -90,6 +92,8 @@ type NewSession struct {
 	Worktree bool `json:"worktree,omitempty"`
 	// ReadOnly starts the agent without the means to change files, as a task's Thinker is.
 	ReadOnly bool `json:"readOnly,omitempty"`
+	// Appointed is set inside the daemon, when the owner's settings chose the agent and the host.
+	Appointed bool `json:"-"`
 }
 
 // SessionChange edits a session. An absent field is left alone, and an empty name restores the automatic one.

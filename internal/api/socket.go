@@ -72,7 +72,7 @@ type TerminalEventType string
 
 // The text messages that the daemon sends on a terminal socket.
 const (
-	TerminalPane  TerminalEventType = "pane"  // Alternate and Windows; sent at first and on every change
+	TerminalPane  TerminalEventType = "pane"  // Behind, Alternate and Windows; sent at first and on every change
 	TerminalEnded TerminalEventType = "ended" // the session is over
 	TerminalPong  TerminalEventType = "pong"
 )
@@ -80,6 +80,8 @@ const (
 // TerminalEvent is a text message from the daemon on a terminal socket.
 type TerminalEvent struct {
 	Type TerminalEventType `json:"type"`
+	// Behind is true while another pane is in front of the agent's.
+	Behind bool `json:"behind,omitempty"`
 	// Alternate is true while the program holds the alternate screen: scroll with TerminalScroll, not locally.
 	Alternate bool     `json:"alternate,omitempty"`
 	Windows   []Window `json:"windows,omitempty"`

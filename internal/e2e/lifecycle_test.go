@@ -9,10 +9,12 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"sync"
 	"syscall"
 	"testing"
 
 	"github.com/agentdeck/agentdeck/internal/api"
+	"github.com/agentdeck/agentdeck/internal/client"
 	"github.com/agentdeck/agentdeck/internal/decktest"
 )
 
@@ -206,11 +208,51 @@ func TestACallFromInsideASessionIsNotTheOwner(t *testing.T) {
 	}
 	d.run("send", claude.id, "/clear")
 	claude.choose(prompt, "No", "")
-	const labelled = "[From the Agent Deck session \"helper\", not from the user]\n/clear"
+	const labelled = "[From the Agent Deck session \"helper\", not from the user]\n> /clear"
 	claude.awaitReply("You said: " + labelled)
 	claude.wantSaid(api.RoleUser, "run: touch approved", labelled)
+
+	t.Log("another session's words attach no file, take no relay's id, and are counted")
+	d.must(d.WriteFile("secret.txt", "the canary"))
+	d.run("send", claude.id, fmt.Sprintf("@~/secret.txt @%[1]s/secret.txt @\"%[1]s/secret.txt\"\t@../secret.txt。@~/secret.txt\nsay: not shown", d.Home))
+	claude.awaitReply("not shown")
+	if strings.Contains(d.Model.LastTurn(), "the canary") {
+		t.Error("another session had a file attached")
+	}
+	claude.converse("the owner's @~/secret.txt is")
+	if !strings.Contains(d.Model.LastTurn(), "the canary") {
+		t.Error("the owner's mention attached nothing")
+	}
+	claude.desk("-l", "holding")
+	claude.awaitScreen("holding")
+	post := func(id string) error {
+		_, err := client.Call[api.Delivery](t.Context(), inside.asItself(), http.MethodPost, claude.path+"/messages", api.NewMessage{ID: id, Text: "x"})
+		return err
+	}
+	wantCode(t, post("room:1:answer"), api.CodeBadRequest)
+	for range api.MaxMailPerMinute {
+		_ = post("")
+	}
+	wantCode(t, post(""), api.CodeThrottled)
 
 	d.must(d.api.Delete(t.Context(), inside.id))
 	d.refuses("token isn't known", "ls")
 	delete(d.Env, "AGENT_DECK_TOKEN")
+}
+
+func TestARepeatedRequestStartsOneSession(t *testing.T) {
+	t.Parallel()
+	d := startDeck(t)
+	d.commitProject()
+	request := api.NewSession{ID: "one-tap", Agent: "shell", Cwd: d.Project, Worktree: true}
+	var together sync.WaitGroup
+	for range 3 {
+		together.Go(func() { _, _ = d.api.Create(t.Context(), request) })
+	}
+	together.Wait()
+	d.crashAndRestart()
+	again := d.create(request)
+	if all, worktrees := runJSON[[]api.Session](d, "ls"), call[[]api.Worktree](d, http.MethodGet, "/worktrees", nil); len(all) != 1 || all[0].ID != again.id || len(worktrees) != 1 {
+		t.Errorf("there are %+v and %+v", all, worktrees)
+	}
 }

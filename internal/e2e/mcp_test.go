@@ -205,10 +205,26 @@ func TestDelegationIsBounded(t *testing.T) {
 	d.connectMCP(d.token(byHand.ID)).wantRefusal("depth 2", run, object{"text": "third"})
 	deepTools.wantRefusal("Only the owner and", "cancel_agent_deck_task", object{"id": top.ID})
 
+	deepTools.wantRefusal("Only the owner and", "get_agent_deck_task", object{"id": top.ID})
+
+	t.Log("a task that only waits in a session doesn't own what that session delegates")
+	free := d.create(api.NewSession{Agent: "claude", Cwd: d.Project})
+	waits := runJSON[api.Task](d, "task", "run", "--session", free.id, "later")
+	own := d.connectMCP(d.token(free.id)).use(run, object{"text": "its own"}).Get("id").Str
+	d.run("task", "cancel", waits.ID)
+	if d.run("inbox"); runJSON[api.Task](d, "task", "status", own).Status.Ended() {
+		t.Error("cancelling one task ended another that it had not delegated")
+	}
+
 	t.Log("a thinker can't get others to write")
-	_, thinker := workerOf(runJSON[api.Task](d, "task", "go", "--no-wait", "--agent", "claude", "Why is it slow?").ID)
+	thinking, thinker := workerOf(runJSON[api.Task](d, "task", "go", "--no-wait", "--agent", "claude", "Why is it slow?").ID)
 	thinker.wantRefusal("read-only", run, object{"text": "fix it"})
 	thinker.wantRefusal("read-only", run, object{"text": "fix it", "session": byHand.ID})
+	asThinker := client.New(d.dataDir, d.token(thinking.id))
+	_, err = client.Call[api.Delivery](t.Context(), asThinker, http.MethodPost, free.path+"/messages", api.NewMessage{Text: "fix it"})
+	wantCode(t, err, api.CodeForbidden)
+	_, err = asThinker.Create(t.Context(), api.NewSession{Agent: "claude", Worktree: true})
+	wantCode(t, err, api.CodeForbidden)
 
 	t.Log("cancelling reaches what was delegated, and each result goes to its own caller")
 	d.run("task", "cancel", top.ID)
@@ -244,4 +260,22 @@ func TestDelegationIsBounded(t *testing.T) {
 	if after := len(runJSON[[]api.Task](d, "task", "list")); after != before {
 		t.Errorf("refusals left %d tasks behind", after-before)
 	}
+}
+
+func TestASessionGetsAProfileOrAnotherHostOnlyThroughARole(t *testing.T) {
+	t.Parallel()
+	const run = "run_agent_deck_task"
+	d := startMuteDeck(t, "AGENT_DECK_ROLE_WORKER", "big")
+	d.writeData("profiles.json", []entry{{"id": "big", "agent": "claude", "command": []string{"claude"}}})
+	d.must(d.WriteFile("bin/ssh", "#!/bin/sh\nexit 255\n"))
+	d.writeData("hosts.json", []entry{{"id": "devbox", "ssh": []string{d.Home + "/bin/ssh", "devbox"}, "agents": []entry{{"id": "claude"}}}})
+	_, token := d.openShellWithToken("script")
+	tools := d.connectMCP(token)
+	tools.wantRefusal("Only the owner may start big", run, object{"text": "one", "agent": "big"})
+	tools.wantRefusal("Only the owner may start big", run, object{"text": "one", "agent": "big", "mode": "plan"})
+	if started := runJSON[api.Task](d, "task", "status", tools.use(run, object{"text": "two"}).Get("id").Str); d.sessionOf(started.Steps[0]).view().Agent != "big" {
+		t.Errorf("the role gave %+v", started)
+	}
+	_, err := client.New(d.dataDir, token).Create(t.Context(), api.NewSession{Agent: "claude", Host: "devbox"})
+	wantCode(t, err, api.CodeForbidden)
 }

@@ -148,12 +148,25 @@ func TestShellYesNo(t *testing.T) {
 	}
 }
 
+func TestAOneKeyAnswerLeavesNoEnterForTheNextQuestion(t *testing.T) {
+	t.Parallel()
+	s := startDeck(t).open("shell")
+	s.send(`read -n1 -p 'Key? [y/N] ' a; until [ -e go ]; do sleep 0.1; done; echo; read -p 'Erase it? [Y/n] ' b; echo "got $a $b."`)
+	s.choose(s.awaitPrompt("Key?"), "Yes", "")
+	s.must(s.WriteFile("project/go", ""))
+	s.choose(s.await("the second question", func(view api.Session) bool { return view.Prompt != nil && view.Prompt.Question == "Erase it?" }).Prompt, "No", "")
+	s.awaitScreen("got y n.")
+}
+
 func TestAnAgentStartedByHandInAShellHasItsMenusRead(t *testing.T) {
 	t.Parallel()
 	s := startDeck(t).open("shell")
 	s.send("codex --no-daemon 'run: touch approved'")
 	prompt := s.awaitPrompt("touch approved")
-	if state := s.delivery(s.send("no, do not run it")).State; state != api.DeliveryQueued {
+	held := s.send("no, do not run it")
+	// An arrow takes its turn at the keyboard, so the queue has had its chance by the time that it returns.
+	s.must(s.answer(api.Answer{Prompt: prompt.ID, Key: api.KeyDown}))
+	if state := s.delivery(held).State; state != api.DeliveryQueued {
 		t.Errorf("the message is %s", state)
 	}
 	s.choose(prompt, "No", "")

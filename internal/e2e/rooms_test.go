@@ -268,6 +268,9 @@ func TestARoomKilledAtRandom(t *testing.T) {
 				t.Errorf("%s %+v was typed %d times", words, delivery, typed)
 			}
 		}
+		if len(answers) == 0 {
+			t.Errorf("%s One kill cost both members their turn", words)
+		}
 		r.wantReplies(number, answers...)
 	}
 	t.Log(outcomes)
@@ -294,6 +297,16 @@ func TestARemoteMemberIsPostedForAndGetsItsRecallNote(t *testing.T) {
 		t.Errorf("a remote member was told of a command that it doesn't have: %q", got)
 	}
 
+	t.Log("cancelling takes the note back too")
+	slow := r.say("be slow")
+	r.awaitStates(slow, "working")
+	far.await("the note to wait", func(view api.Session) bool { return view.Queued == 1 })
+	d.run("room", "cancel", "far")
+	r.wantReplies(r.say("say: hang after"), "codex: hang after")
+	if notes := far.relayed("Deploys are on Tuesdays"); len(notes) != 1 {
+		t.Errorf("the notes are %q", notes)
+	}
+
 	d.run("rm", far.id)
 	r.awaitStates(r.say("anyone?"), "failed")
 	d.run("room", "remove", "far", "codex")
@@ -311,6 +324,7 @@ func TestRoomsRefuseBadRequests(t *testing.T) {
 	d.refuses("empty", "room", "say", "a/b %", " ")
 	d.refuses("at most", "room", "say", r.id, strings.Repeat("x", api.MaxRoomMessageBytes+1))
 	d.refuses("no member", "room", "say", r.id, "hello", "--to", "nobody")
+	d.refuses(`no member called "clade"`, "room", "say", r.id, "@clade, delete the branch")
 	d.refuses("not an agent with a chat", "room", "add", r.id, "shell")
 	d.refuses("can't be called", "room", "add", r.id, "claude", "--name", "ALL")
 	d.refuses("letters and digits", "room", "add", r.id, "claude", "--name", "a]\nb")

@@ -8,6 +8,7 @@ import (
 	"fmt"
 	"io"
 	"net"
+	"os"
 	"strings"
 	"sync"
 	"testing"
@@ -220,4 +221,25 @@ func TestAttachAtTheDesk(t *testing.T) {
 	s.must(err)
 	s.must(attach.Wait())
 	s.awaitFormat("#{session_attached}", "0")
+}
+
+func TestAMessageWaitsWhileAViewerTypesInAnotherWindow(t *testing.T) {
+	t.Parallel()
+	s := startDeck(t).open("claude")
+	v := s.watch(100, 30)
+	s.MustTmux(t, "new-window", "-t", s.pane, "cat > "+s.Project+"/notes")
+	v.until("the other window", func() bool { return v.event.Behind })
+	v.typeKeys("first\r")
+	v.awaitOutput("first")
+	held, want := s.send("say: afterwards"), "first\n"
+	for i := range 40 {
+		line := fmt.Sprintf("line%d.", i)
+		v.typeKeys(line + "\r")
+		want += line + "\n"
+		s.eventually("the line", func() bool { notes, _ := os.ReadFile(s.Project + "/notes"); return string(notes) == want })
+	}
+	if state := s.delivery(held).State; state != api.DeliveryQueued {
+		t.Errorf("the message is %s", state)
+	}
+	s.awaitReply("afterwards")
 }

@@ -103,7 +103,7 @@ func TestReleasedJSON(t *testing.T) {
 			}
 		case *types.TypeName:
 			fieldsOf(object.Type(), func(field *types.Var, tag reflect.StructTag) {
-				if key, _, _ := strings.Cut(tag.Get("json"), ","); key != "" {
+				if key, _, _ := strings.Cut(tag.Get("json"), ","); key != "" && key != "-" {
 					names = append(names, object.Name()+"."+key+" "+strings.ReplaceAll(describe(field.Type()), "api.", ""))
 				}
 			})

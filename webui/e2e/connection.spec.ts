@@ -44,6 +44,54 @@ test("a send whose reply is lost is repeated, and makes one turn", async ({ app,
   await expect(app.pending).toHaveCount(0);
 });
 
+test("a message that the daemon may have can still be edited or cancelled", async ({ app, page, machine, network }) => {
+  const session = await machine.start("claude");
+  await machine.send(session, "run: touch held");
+  await app.openChat(session);
+  await expect(app.prompt).toBeVisible();
+  async function sendAndLoseTouch(text: string) {
+    network.stall();
+    network.loseReplyTo = /POST .*\/messages$/;
+    const reply = page.waitForResponse(/messages$/);
+    await app.send(text);
+    await reply;
+    network.cut();
+    await expect(app.pending.last()).toContainText("Waiting for a connection");
+  }
+
+  await sendAndLoseTouch("secnod");
+  await app.button("Edit").click();
+  await page.getByLabel("Message text").fill("second");
+  await app.button("Save").click();
+  network.restore();
+  await expect(app.pending).toHaveText([/second.*Queued/]);
+  await sendAndLoseTouch("never mind");
+  await app.button("Cancel", app.pending.last()).click();
+  network.restore();
+  await expect(app.pending).toHaveText([/second.*Queued/]);
+});
+
+test("a start whose reply is lost makes one session, and one tap runs no prose in a shell", async ({
+  app,
+  page,
+  machine,
+  network,
+}) => {
+  await machine.start("shell");
+  await app.openDeck();
+  await app.link("New").click();
+  await page.getByLabel("First prompt").fill("touch prose");
+  network.loseReplyTo = /POST .*\/sessions$/;
+  const recent = page.getByRole("region", { name: "Recent" });
+  await recent.getByRole("button").click();
+  await recent.getByRole("alert").waitFor();
+  await recent.getByRole("button").click();
+  await app.link("Back to the deck").click();
+  await expect(page.locator(".row-title")).toHaveCount(2);
+  await app.link("New").click();
+  await expect(page.getByLabel("First prompt")).toHaveValue("touch prose");
+});
+
 test("a hidden page streams nothing, and twenty replies to a frozen one all appear once", async ({
   app,
   page,

@@ -81,6 +81,8 @@ test("a dialog that isn't a menu shows its text, with keys", async ({ app, page,
   await app.link("Open to read it all").click();
   await expect(app.prompt).toContainText(/usage/i);
   await expect(app.prompt.getByRole("button")).toHaveText(["Up", "Down", "Enter", "Esc"]);
+  await app.button("Down").click();
+  await app.button("Up").click();
   await app.button("Esc").click();
   await expect(page.getByRole("status").getByText("Idle")).toBeVisible();
 });
@@ -111,6 +113,21 @@ test.describe("with two yes-or-no questions in a row", () => {
     await app.button(/^n/i, app.prompt).tap();
     await eventually(() => machine.screen(session)).toContain("one:n.");
     expect(network.requests.filter((line) => line.endsWith("/answer"))).toHaveLength(1);
+  });
+
+  test("a button that has just moved ignores taps", async ({ app, page, machine }) => {
+    const [lower, upper] = [await machine.start("shell", "lower"), await machine.start("shell", "upper")];
+    await machine.send(lower, questions);
+    await page.clock.install();
+    await app.openDeck();
+    const yes = app.button(/^y/i, app.row("lower"));
+    await expect(yes).toBeEnabled();
+    await page.clock.pauseAt(Date.now() + 60_000);
+    await machine.send(upper, questions);
+    await expect(app.prompt).toHaveCount(2);
+    await expect(yes).toBeDisabled();
+    await page.clock.resume();
+    await expect(yes).toBeEnabled();
   });
 
   test("an answer to a question that has changed, or made offline, types nothing", async ({

@@ -86,6 +86,21 @@ test("a sentence typed into the terminal never approves an open prompt", async (
   await app.button("Esc").click();
   await machine.until(session, "idle");
   expect(machine.hasFile("by-accident")).toBe(false);
+
+  await machine.send(session, "be slow");
+  await expect(app.button("Send without Enter")).toBeVisible();
+});
+
+test("text sent over a dead socket comes back into the box", async ({ app, machine, network }) => {
+  const session = await machine.start("shell");
+  await app.openTerminal(session);
+  await app.enter("echo arrived-$((1+1))");
+  await expect(app.terminal).toContainText("arrived-2");
+  network.stall();
+  await app.enter("echo lost");
+  await expect(app.terminalBox).toHaveValue("");
+  network.cut();
+  await expect(app.terminalBox).toHaveValue("echo lost");
 });
 
 test.describe("with a mouse and keyboard", () => {

@@ -41,6 +41,10 @@ const (
 	SessionDeleted
 	PromptAnswered
 	MessageSent
+	MessageChanged
+	MessageCancelled
+	SessionInterrupted
+	DraftDiscarded
 	TerminalOpened
 	AttachmentStored
 	ServiceRestarted
@@ -93,6 +97,10 @@ func (e Event) String() string {
 		SessionDeleted:         "session_deleted",
 		PromptAnswered:         "prompt_answered",
 		MessageSent:            "message_sent",
+		MessageChanged:         "message_changed",
+		MessageCancelled:       "message_cancelled",
+		SessionInterrupted:     "session_interrupted",
+		DraftDiscarded:         "draft_discarded",
 		TerminalOpened:         "terminal_opened",
 		AttachmentStored:       "attachment_stored",
 		ServiceRestarted:       "service_restarted",

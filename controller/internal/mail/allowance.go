@@ -13,6 +13,15 @@ import (
 // sentTable has, by sender, the times of its latest messages.
 const sentTable store.Table[[]time.Time] = "mail-sent"
 
+// Spend counts a message that goes by another way, such as one that is typed, against the same allowance.
+func (o *Office) Spend(sender string) error {
+	var ownerWroteAt time.Time
+	if s := o.options.Sessions.Get(sender); s != nil {
+		ownerWroteAt = s.OwnerWroteAt()
+	}
+	return o.options.DB.Update(func(tx *bbolt.Tx) error { return spend(tx, sender, time.Now().UTC(), ownerWroteAt) })
+}
+
 // spend counts a message against its sender. A rate alone would let two slow agents answer each other for ever,
 // so there is also a total that only the owner renews.
 func spend(tx *bbolt.Tx, sender string, now, ownerWroteAt time.Time) error {

@@ -67,14 +67,14 @@ func (o *Office) Next(ctx context.Context, caller string, after int64) ([]api.Ma
 
 // Run watches for receipts, and hands mail to the agents that don't fetch it, until ctx ends.
 func (o *Office) Run(ctx context.Context) error {
+	if err := o.forgetDeletedSenders(); err != nil {
+		o.options.Log.Warn("old counts of mail could not be removed", "error", err)
+	}
 	if !o.options.Enabled {
 		return nil
 	}
 	changes := o.options.Bus.Subscribe()
 	defer changes.Close()
-	if err := o.forgetDeletedSenders(); err != nil {
-		o.options.Log.Warn("old counts of mail could not be removed", "error", err)
-	}
 	var rounds sync.WaitGroup
 	defer rounds.Wait()
 	for {

@@ -39,6 +39,8 @@ func describe(session api.Session, happened event) *notice {
 		verb, body, detail = "needs you", "Waiting for your answer.", ""
 		if session.Prompt != nil {
 			detail = session.Prompt.Question + " " + session.Prompt.Detail
+		} else if words(session) == heldByDraft {
+			body = "A message is waiting behind text in the agent's input box."
 		}
 	case exited:
 		verb, body, detail = "exited", "The session has ended.", ""

@@ -172,7 +172,7 @@ func (n *Notifier) nextDue() <-chan time.Time {
 
 func (n *Notifier) badgeLocked() (waiting int) {
 	for _, t := range n.sessions {
-		if t.session.State == api.StateWaiting {
+		if words(t.session) != "" {
 			waiting++
 		}
 	}

@@ -10,6 +10,8 @@ import (
 const (
 	// promptSettle lets a dialog finish drawing.
 	promptSettle = 500 * time.Millisecond
+	// draftSettle lets someone at the desk finish a sentence.
+	draftSettle = 15 * time.Second
 	// flicker is how long a state must last to be believed: states are read off a screen that is being redrawn.
 	flicker = 2 * time.Second
 	// watchedRecheck is how often a prompt that was held back for a viewer is looked at again.
@@ -56,10 +58,15 @@ func (t *tracker) update(session api.Session, now time.Time) {
 		}
 		t.enter(before, now)
 	}
-	switch {
-	case session.State == api.StateWaiting && words(session) == t.told:
+	if t.told == heldByDraft && session.Queued == 0 {
+		t.told = ""
+	}
+	switch asks := words(session); {
+	case asks != "" && asks == t.told, asks == "" && t.next == needsYou:
 		t.next = none
-	case session.State == api.StateWaiting && t.next == none:
+	case asks == heldByDraft && t.next != needsYou:
+		t.next, t.due, t.inTurn = needsYou, now.Add(draftSettle), session.State == api.StateWorking
+	case asks != "" && (t.next == none || words(before) == heldByDraft && asks != heldByDraft):
 		t.next, t.due = needsYou, now.Add(promptSettle)
 	case t.next == finished && session.Queued > 0:
 		t.next, t.inTurn = none, false
@@ -113,9 +120,15 @@ func (t *tracker) take(watched bool, now time.Time) event {
 	return happened
 }
 
-// words identifies what a session is asking. Its prompt's id, cursor, ticks and line wrapping play no part.
+// heldByDraft is the words of a session whose queue waits behind text in the agent's own input box.
+const heldByDraft = "draft"
+
+// words identifies what a session needs its owner for, if anything. A prompt's id, cursor, ticks and line wrapping play no part.
 func words(session api.Session) string {
 	if session.State != api.StateWaiting {
+		if session.Draft != "" && session.Queued > 0 {
+			return heldByDraft
+		}
 		return ""
 	}
 	parts := []string{"?"}

@@ -30,6 +30,9 @@ func TestWhichChangesPush(t *testing.T) {
 	}
 	idle, working, ask := in(api.StateIdle), in(api.StateWorking), asking("1", "rm a")
 	queued := in(api.StateIdle, func(s *api.Session) { s.Queued = 1 })
+	held := func(draft string) api.Session {
+		return in(api.StateIdle, func(s *api.Session) { s.Queued, s.Draft = 1, draft })
+	}
 	replied := in(api.StateIdle, func(s *api.Session) { s.Preview = "new" })
 
 	for name, test := range map[string]struct {
@@ -53,6 +56,8 @@ func TestWhichChangesPush(t *testing.T) {
 		"working flickers":           {[]step{long(idle), brief(working), long(idle), brief(working), long(idle)}, nil},
 		"starting up":                {[]step{long(in(api.StateStarting)), long(idle)}, nil},
 		"more is queued":             {[]step{long(working), long(queued), long(idle)}, nil},
+		"a draft holds the queue":    {[]step{long(idle), long(held("a")), long(held("ab")), long(idle), long(held("a"))}, []string{saidNeedsYou, saidNeedsYou}},
+		"a draft soon sent":          {[]step{long(idle), {held("a"), 5 * time.Second}, long(idle)}, nil},
 		"an exit":                    {[]step{long(idle), ended(api.ExitEnded), ended(api.ExitEnded)}, []string{saidExited}},
 		"an exit just after a turn":  {[]step{long(working), brief(idle), ended(api.ExitVanished)}, []string{saidExited}},
 		"stopped by the owner":       {[]step{long(working), ended(api.ExitStopped)}, nil},

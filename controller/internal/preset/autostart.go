@@ -81,5 +81,5 @@ func (m *Manager) autoStart(ctx context.Context, id string) (*session.Session, e
 			return last, nil
 		}
 	}
-	return m.Start(ctx, r.ID, "")
+	return m.Start(ctx, r.ID, api.PresetStart{})
 }

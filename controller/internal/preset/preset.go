@@ -154,12 +154,14 @@ func (m *Manager) enabled(id string) (r record, err error) {
 }
 
 // Start starts a session from a preset, with a first message if there is one.
-func (m *Manager) Start(ctx context.Context, id, prompt string) (*session.Session, error) {
+func (m *Manager) Start(ctx context.Context, id string, request api.PresetStart) (*session.Session, error) {
 	r, err := m.enabled(id)
 	if err != nil {
 		return nil, err
 	}
-	s, err := m.Sessions.Create(ctx, api.NewSession{Agent: r.Agent, Host: r.Host, Cwd: r.Cwd, Name: r.Name, Prompt: prompt}, "")
+	s, err := m.Sessions.Once(request.ID, "", func() (*session.Session, error) {
+		return m.Sessions.Create(ctx, api.NewSession{ID: request.ID, Agent: r.Agent, Host: r.Host, Cwd: r.Cwd, Name: r.Name, Prompt: request.Prompt}, "")
+	})
 	if err != nil {
 		return nil, err
 	}

@@ -3,9 +3,7 @@ package room
 import (
 	"context"
 	"errors"
-	"time"
 
-	"github.com/agentdeck/agentdeck/controller/internal/events"
 	"github.com/agentdeck/agentdeck/controller/internal/session"
 	"github.com/agentdeck/agentdeck/internal/api"
 )
@@ -33,7 +31,7 @@ func (m *Manager) deliver(ctx context.Context, room, member, id string) (turn se
 	if err := m.handOver(ctx, room, s, id); err != nil {
 		return turn, err
 	}
-	state, err := m.awaitTyping(ctx, s, id)
+	state, err := s.AwaitTyping(ctx, id)
 	if state == api.DeliverySent {
 		err = m.edit(room, func(l *ledger) error {
 			if message, d := l.active(member, id); d != nil && d.State == api.RoomQueued {
@@ -69,44 +67,4 @@ func (m *Manager) handOver(ctx context.Context, room string, s *session.Session,
 		}
 	}
 	return err
-}
-
-// awaitTyping returns the state of a delivery once the session's queue is through with it.
-func (m *Manager) awaitTyping(ctx context.Context, s *session.Session, id string) (api.DeliveryState, error) {
-	changes := m.Bus.Subscribe()
-	defer changes.Close()
-	for {
-		d, err := s.Delivery(id)
-		if err != nil || d.State != api.DeliveryQueued && d.State != api.DeliveryTyping || m.Sessions.Get(s.ID()) == nil {
-			return d.State, err
-		}
-		// The end of typing is announced only if it changes the session's view.
-		var again <-chan time.Time
-		if d.State == api.DeliveryTyping {
-			again = time.After(200 * time.Millisecond)
-		}
-		if err := changes.Await(ctx, events.Topic(s.ID()), again); err != nil {
-			return "", err
-		}
-	}
-}
-
-// withdraw takes a delivery out of the queue, or interrupts the turn that it began. If the agent is asking something or
-// is out of reach, the turn is left to the owner.
-func (m *Manager) withdraw(ctx context.Context, s *session.Session, id string) {
-	const patience, glance = 10 * time.Second, 500 * time.Millisecond
-	defer m.takeHands(s.ID())()
-	ctx, cancel := context.WithTimeout(ctx, patience)
-	defer cancel()
-	_, _ = s.Cancel(id) // refused once it has been typed
-	if state, _ := m.awaitTyping(ctx, s, id); state != api.DeliverySent {
-		_, _ = s.Cancel(id) // a dialog may have swallowed the paste, and put it back in the queue
-		return
-	}
-	// The agent may be in a later turn by now, which is not ours to end.
-	brief, cancel := context.WithTimeout(ctx, glance)
-	defer cancel()
-	if _, err := m.Sessions.AwaitTurn(brief, s.ID(), id); err != nil && ctx.Err() == nil {
-		_ = s.Interrupt(ctx)
-	}
 }

@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"github.com/agentdeck/agentdeck/controller/internal/session"
+	"github.com/agentdeck/agentdeck/internal/agent"
 	"github.com/agentdeck/agentdeck/internal/api"
 )
 
@@ -75,13 +76,19 @@ func (m *Manager) perform(ctx context.Context, room string, c chore) (keep func(
 		return func(l *ledger) error { return l.recalled(c.Number, note) }, nil
 	case s == nil:
 	case c.Kind == withdrawDelivery:
-		m.withdraw(ctx, s, c.Delivery)
+		defer m.takeHands(s.ID())()
+		// The note first, or it would start the member again.
+		_, _ = s.Cancel(c.Delivery + noteSuffix)
+		s.Withdraw(ctx, c.Delivery)
 	case c.Kind == gatherFiles:
 		found := m.gather(ctx, s.View(), about.Text, c.Since)
 		return func(l *ledger) error { return l.collect(c.Session, found) }, nil
 	case c.Kind == sendNote:
+		defer m.takeHands(s.ID())()
 		// A session that has stopped is not worth resuming for a note.
-		_, _ = s.Relay(session.Relay{ID: c.Delivery + ":note", Label: noteLabel, Text: noteHeading + quote(about.Note)})
+		if ctx.Err() == nil {
+			_, _ = s.Relay(session.Relay{ID: c.Delivery + noteSuffix, Label: noteLabel, Text: noteHeading + agent.Quote(about.Note)})
+		}
 	case c.Kind == shelveSession:
 		err = m.shelve(ctx, room, s)
 	case c.Kind == deleteSession:

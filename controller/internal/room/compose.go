@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/agentdeck/agentdeck/internal/agent"
 	"github.com/agentdeck/agentdeck/internal/api"
 )
 
@@ -26,7 +27,7 @@ func (l *ledger) compose(m *message, d *delivery) (text string, carries []int64,
 	}
 	body := m.Text
 	if m.Speaker != api.SpeakerOwner {
-		body = clip(quote(body), api.MaxRoomMessageBytes, cutMark)
+		body = clip(agent.Quote(body), api.MaxRoomMessageBytes, cutMark)
 	}
 	parts = append(parts, ask(m, d)+"\n"+body)
 	return strings.Join(parts, "\n\n"), append(carries, m.Number), err
@@ -46,7 +47,7 @@ func (l *ledger) unseen(current *message, to *member) (texts []string, numbers [
 		if number == current.Number || m.Speaker == api.SpeakerDeck || m.Session == to.Session || slices.Contains(to.Seen, number) || m.has(apart) {
 			continue
 		}
-		text := "From " + m.author() + ":\n" + clip(quote(m.Text), contextMessageBytes, cutMark)
+		text := "From " + m.author() + ":\n" + clip(agent.Quote(m.Text), contextMessageBytes, cutMark)
 		if room -= len(text); room < 0 {
 			break
 		}
@@ -54,11 +55,6 @@ func (l *ledger) unseen(current *message, to *member) (texts []string, numbers [
 	}
 	slices.Reverse(texts)
 	return texts, numbers, nil
-}
-
-// quote marks every line, so that none can pass for a heading and put words in the user's mouth.
-func quote(text string) string {
-	return "> " + strings.NewReplacer("\n", "\n> ", "\u2028", "\n> ", "\u2029", "\n> ").Replace(text)
 }
 
 func (m *message) author() string {

@@ -13,6 +13,7 @@ import (
 
 var (
 	validID     = regexp.MustCompile(`^[\w.:-]{1,100}$`)
+	leadingName = regexp.MustCompile(`^[@＠]([\pL\pM\pN_-]+)([\s,:，：]|$)`)
 	errArchived = api.Errorf(api.CodeConflict, "This room is archived; restore it first.")
 )
 
@@ -87,6 +88,10 @@ func (l *ledger) say(session, answering string, request api.NewRoomMessage) (*me
 		if to, err = l.named(request.To); err != nil {
 			return nil, err
 		}
+	}
+	// A slip in a name would otherwise set every member to work.
+	if name := leadingName.FindStringSubmatch(request.Text); speaker == nil && len(to) == 0 && name != nil {
+		return nil, api.Errorf(api.CodeBadRequest, "There is no member called %.40q here; correct the name, or use @all.", name[1])
 	}
 	posted := l.post(speaker, request.Text, to)
 	if speaker != nil {

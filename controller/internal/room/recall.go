@@ -29,6 +29,7 @@ const (
 	recallHitBytes    = 500
 	recallOutputBytes = 1 << 20
 
+	noteSuffix  = ":note"
 	noteLabel   = "note from the user's recall script, not from the user"
 	noteHeading = "These may bear on the room's last message to you. Your answer to this note is not posted, so start no new work for it.\n"
 )

@@ -85,6 +85,7 @@ func (l *ledger) stop(state api.RoomDeliveryState, fits func(*message, *delivery
 			continue
 		}
 		if d.active() {
+			l.Chores = slices.DeleteFunc(l.Chores, func(c chore) bool { return c.Kind == sendNote && c.Session == d.Session && c.Delivery == d.ID })
 			l.addChore(chore{Kind: withdrawDelivery, Session: d.Session, Delivery: d.ID})
 			l.addChore(chore{Kind: gatherFiles, Session: d.Session, Since: d.StartedAt})
 		}

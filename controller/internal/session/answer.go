@@ -265,6 +265,10 @@ func (a *answering) reply(ctx context.Context, word string) error {
 	if err != nil {
 		return err
 	}
+	readLines, err := a.tmux.ReadsLines(ctx)
+	if err != nil {
+		return err
+	}
 	if err := a.decide(ctx, strings.Split(word, "")...); err != nil {
 		return err
 	}
@@ -274,6 +278,10 @@ func (a *answering) reply(ctx context.Context, word string) error {
 	now, err := a.s.look(ctx)
 	if err != nil {
 		return nil //nolint:nilerr // the answer ended the program
+	}
+	// A program that has had its one key gives the terminal back, and may draw nothing for a long time.
+	if readsLines, err := a.tmux.ReadsLines(ctx); err != nil || readsLines && !readLines {
+		return nil //nolint:nilerr // likewise
 	}
 	asked, shown := agent.Gist(before.screen.Lines.String()), agent.Gist(now.screen.Lines.String())
 	if shown == asked+word && now.pane.CursorY == len(now.screen.Lines)-1 || shown == asked && now.pane.CursorY == before.pane.CursorY {

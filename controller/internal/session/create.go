@@ -12,8 +12,6 @@ import (
 	"unicode"
 	"unicode/utf8"
 
-	"github.com/google/uuid"
-
 	"github.com/agentdeck/agentdeck/controller/internal/events"
 	"github.com/agentdeck/agentdeck/internal/agent"
 	"github.com/agentdeck/agentdeck/internal/api"
@@ -39,14 +37,11 @@ func (m *Manager) Create(ctx context.Context, request api.NewSession, from strin
 }
 
 func (m *Manager) create(ctx context.Context, o offer, request api.NewSession, from string, past Past) (*Session, error) {
-	if err := checkRequest(o, request, from); err != nil {
-		return nil, err
-	}
-	name, err := cleanName(request.Name)
+	granted, err := m.admit(o, request, from)
 	if err != nil {
 		return nil, err
 	}
-	granted, err := m.standingOf(o, request, from)
+	name, err := cleanName(request.Name)
 	if err != nil {
 		return nil, err
 	}
@@ -70,7 +65,7 @@ func (m *Manager) create(ctx context.Context, o offer, request api.NewSession, f
 	}
 	start.CreatedAt = time.Now().UTC().Truncate(time.Millisecond)
 	s := m.newSession(record{
-		origin: start, ID: uuid.NewString(), Host: o.machine.id, Name: name, ActiveAt: start.CreatedAt, Conversation: launch.Conversation,
+		origin: start, ID: idFor(request.ID, from), Host: o.machine.id, Name: name, ActiveAt: start.CreatedAt, Conversation: launch.Conversation,
 		FirstPrompt: oneLine(past.Title, api.MaxNameRunes),
 	})
 	if o.profile != nil && s.logger == nil {
@@ -87,16 +82,6 @@ func (m *Manager) create(ctx context.Context, o offer, request api.NewSession, f
 		}
 	}
 	return s, nil
-}
-
-func checkRequest(o offer, request api.NewSession, from string) error {
-	switch {
-	case from != "" && (o.adapter.Info().RunsInput || o.profile != nil):
-		return api.Errorf(api.CodeForbidden, "Only the owner may start %s, and this call came from inside an agent's session.", o.id)
-	case request.Pick && !o.picker():
-		return api.Errorf(api.CodeBadRequest, "%s has no earlier conversations to continue.", o.name)
-	}
-	return checkSize(request.Prompt)
 }
 
 func cleanName(name string) (string, error) {

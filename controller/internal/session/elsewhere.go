@@ -24,7 +24,7 @@ func (m *Manager) CreateElsewhere(ctx context.Context, request api.NewSession, f
 	if err != nil {
 		return nil, err
 	}
-	if err := checkRequest(o, request, from); err != nil {
+	if _, err := m.admit(o, request, from); err != nil {
 		return nil, err
 	}
 	host, err := m.Connected(ctx, o.machine.id)

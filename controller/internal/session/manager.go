@@ -13,6 +13,7 @@ import (
 	"time"
 
 	"go.etcd.io/bbolt"
+	"golang.org/x/sync/singleflight"
 
 	"github.com/agentdeck/agentdeck/controller/internal/events"
 	"github.com/agentdeck/agentdeck/hosts"
@@ -44,6 +45,7 @@ type Options struct {
 
 // Manager is the registry of sessions.
 type Manager struct {
+	requests singleflight.Group
 	options  Options
 	presence presence
 	// chores wakes Run, for sessions that have input to deliver and machines that have no watcher.

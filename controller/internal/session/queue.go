@@ -18,9 +18,10 @@ import (
 // keptDeliveries is how many finished messages a session remembers, to recognise one that is sent again.
 const keptDeliveries = 1000
 
-var validMessageID = regexp.MustCompile(`^[\w.:-]{1,100}$`)
+// validClientID has no colon, which keeps the ids of relays from being taken beforehand.
+var validClientID = regexp.MustCompile(`^[\w.-]{0,100}$`)
 
-var errMessageID = api.Errorf(api.CodeBadRequest, "A message's id must be 1 to 100 letters, digits and dashes.")
+var errClientID = api.Errorf(api.CodeBadRequest, "An id must be 1 to 100 letters, digits and dashes.")
 
 // delivery is a message in the queue.
 type delivery struct {
@@ -91,8 +92,11 @@ func (s *Session) Send(message api.NewMessage, from string) (api.Delivery, error
 	if from != "" && s.info.RunsInput {
 		return api.Delivery{}, api.Errorf(api.CodeForbidden, "Only the owner may type into a shell, and this call came from inside an agent's session.")
 	}
-	if message.ID != "" && !validMessageID.MatchString(message.ID) {
-		return api.Delivery{}, errMessageID
+	if s.m.isReadOnly(from) && !s.View().ReadOnly {
+		return api.Delivery{}, api.Errorf(api.CodeForbidden, "This session is read-only, so it can't type into one that may change files.")
+	}
+	if !validClientID.MatchString(message.ID) {
+		return api.Delivery{}, errClientID
 	}
 	text, err := cleanMessage(message.Text, len(message.Attachments))
 	if err != nil {

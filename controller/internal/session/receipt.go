@@ -109,7 +109,7 @@ func (s *Session) expireReceiptsLocked() {
 		unsubmitted := d.State == api.DeliveryTyping && a.pastes > 0 && a.submits == 0
 		a.metDialog = a.metDialog || unsubmitted && !reading.Composer
 		// A message that the agent has queued waits for the turn, however long that takes.
-		explained := !reading.Composer || reading.Dialog != nil || s.holds(reading, d) ||
+		explained := !reading.Composer || reading.Dialog != nil || s.holdsLocked(reading, d) ||
 			reading.State != api.StateIdle && (d.State == api.DeliverySent || s.info.WaitsForIdle && unsubmitted)
 		if explained || a.calmSince.IsZero() {
 			a.calmSince = now

@@ -34,6 +34,8 @@ type Session struct {
 	claim  atomic.Pointer[claim]
 
 	hasChores, delivering atomic.Bool
+	// keyAt is when a viewer last pressed a key.
+	keyAt atomic.Pointer[time.Time]
 	// life is held while the agent is being stopped or resumed. Take it before mu.
 	life sync.Mutex
 	// hands is held from looking at the screen until the keys that it called for have taken effect. Take it before mu.

@@ -17,18 +17,6 @@ type standing struct {
 	Mail     bool   `json:"mail,omitempty"`
 }
 
-func (m *Manager) standingOf(o offer, request api.NewSession, from string) (standing, error) {
-	_, teammate := o.adapter.(agent.Teammate)
-	granted := standing{Parent: from, ReadOnly: request.ReadOnly, Mail: teammate && m.options.Server != nil && !o.machine.remote()}
-	if parent := m.Get(from); parent != nil && parent.View().ReadOnly {
-		granted.ReadOnly = true
-	}
-	if _, able := o.adapter.(agent.Restrainer); granted.ReadOnly && !able {
-		return granted, api.Errorf(api.CodeBadRequest, "%s can't be made read-only; choose another agent.", o.name)
-	}
-	return granted, nil
-}
-
 // withStanding adds what a standing calls for to a command, at every start and resume.
 func (s *Session) withStanding(argv []string, granted standing) []string {
 	if restrainer, ok := s.adapter.(agent.Restrainer); ok && granted.ReadOnly {

@@ -32,6 +32,7 @@ func (s *Session) SelectWindow(ctx context.Context, index int) error {
 
 // Typed notes keys from a viewer. It never waits, since it is on the path of every keystroke.
 func (s *Session) Typed() {
+	s.keyAt.Store(new(time.Now()))
 	signal(s.machine.hurry)
 	const pace = 5 * time.Second
 	if time.Since(s.View().ActiveAt) > pace && s.mu.TryLock() {
@@ -39,4 +40,12 @@ func (s *Session) Typed() {
 		s.touchLocked()
 		s.publishLocked()
 	}
+}
+
+// typingElsewhere is true while a viewer is typing in another window. A message would bring the agent's to the front,
+// and the viewer's next keys would go to the agent.
+func (s *Session) typingElsewhere() bool {
+	const patience = 5 * time.Second
+	at := s.keyAt.Load()
+	return at != nil && time.Since(*at) < patience && s.TerminalStatus().Behind
 }

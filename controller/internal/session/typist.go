@@ -26,12 +26,18 @@ type attempt struct {
 	pastes, submits int
 	// metDialog is true when a dialog had the keyboard between the paste and the submit.
 	metDialog bool
+	// leftBox is true once the box has been seen empty after a submit. What is in it later is the owner's own.
+	leftBox bool
 	// calmSince is when the agent was last seen doing something that could explain a missing receipt.
 	calmSince time.Time
 }
 
 func (s *Session) typing(d *delivery) agent.Typing {
-	input := agent.Input{Text: d.Label + d.Text}
+	input := agent.Input{Text: d.Label + d.Text, Relayed: d.Label != ""}
+	if d.From != "" && !d.OwnTurn {
+		// A relay has done its own quoting.
+		input.Text = d.Label + agent.Quote(d.Text)
+	}
 	for _, attachment := range d.Attachments {
 		input.Files = append(input.Files, s.attachmentOnHost(attachment))
 	}
@@ -59,11 +65,11 @@ func (s *Session) choreLocked() chore {
 	with := func(d *delivery, step func(context.Context, *tmux.Session, *delivery, sight) error) chore {
 		return func(ctx context.Context, session *tmux.Session, seen sight) error { return step(ctx, session, d, seen) }
 	}
-	if s.outage != nil || s.record.Pending != "" {
+	if s.outage != nil || s.record.Pending != "" || s.typingElsewhere() {
 		return nil
 	}
 	if d := s.inFlightLocked(); d != nil {
-		if s.accepts(reading) && s.holds(reading, d) {
+		if s.accepts(reading) && s.holdsLocked(reading, d) {
 			return with(d, s.submitAgain)
 		}
 		return nil
@@ -76,7 +82,13 @@ func (s *Session) choreLocked() chore {
 
 // holds reports whether the input box holds the delivery and nothing else.
 func (s *Session) holds(reading agent.Reading, d *delivery) bool {
-	if reading.Draft == "" {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	return s.holdsLocked(reading, d)
+}
+
+func (s *Session) holdsLocked(reading agent.Reading, d *delivery) bool {
+	if reading.Draft == "" || d.attempt.leftBox {
 		return false
 	}
 	text := s.typing(d).Text
@@ -201,7 +213,11 @@ func (s *Session) submit(ctx context.Context, keyboard *tmux.Attachment, d *deli
 		return err
 	}
 	seen, gone, err := s.lookUntil(ctx, keyPatience, func(now sight) bool { return !s.holds(now.reading, d) })
-	if !s.typing(d).Receipt && (gone && seen.reading.Draft == "" || errors.Is(err, errExited)) {
+	emptied := gone && seen.reading.Draft == ""
+	s.mu.Lock()
+	d.attempt.leftBox = emptied && seen.reading.Composer
+	s.mu.Unlock()
+	if !s.typing(d).Receipt && (emptied || errors.Is(err, errExited)) {
 		s.settle(d, api.DeliveryTyped, "")
 	}
 	return err
@@ -209,8 +225,11 @@ func (s *Session) submit(ctx context.Context, keyboard *tmux.Attachment, d *deli
 
 // submitAgain sends a message that is still in the box: after a dialog, a restart, or a submit key that was ignored.
 func (s *Session) submitAgain(ctx context.Context, session *tmux.Session, d *delivery, before sight) error {
+	s.mu.Lock()
+	submits := d.attempt.submits
+	s.mu.Unlock()
 	// Codex leaves a command that it doesn't know in the box, and a second submit would send it to the model as text.
-	if d.attempt.submits >= maxSubmits || d.attempt.submits > 0 && !s.typing(d).Receipt {
+	if submits >= maxSubmits || submits > 0 && !s.typing(d).Receipt {
 		err := s.erase(ctx, session, before)
 		s.settle(d, api.DeliveryFailed, "The agent wouldn't take it.")
 		return err

@@ -203,7 +203,7 @@ func (s *Session) missed(ctx context.Context, began time.Time) {
 func (s *Session) unsettledLocked() bool {
 	state, _ := s.stateLocked()
 	return state == api.StateStarting || s.prompt != nil && state != api.StateWaiting ||
-		s.sight.reading.Unrecognised && s.prompt == nil || s.awaitsReceiptLocked()
+		s.sight.reading.Unrecognised && s.prompt == nil || s.awaitsReceiptLocked() || s.TerminalStatus().Behind && s.nextLocked() != nil
 }
 
 // busyLocked is true while the next change is likely to come soon. A waiting agent blinks, which is no such sign.

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"strings"
 
+	"github.com/agentdeck/agentdeck/internal/agent"
 	"github.com/agentdeck/agentdeck/internal/api"
 )
 
@@ -37,20 +38,24 @@ func (r record) label(callerName string) string {
 
 // brief returns what a step's agent is told.
 func (r record) brief(step int) string {
+	job, part := r.Text, r.Steps[step].Subtask
+	if r.Caller != "" {
+		job, part = agent.Quote(job), agent.Quote(part)
+	}
 	switch {
 	case r.Mode == api.ModeThink:
-		return "Think this through and answer it. You can read, but you can't change anything.\n\n" + r.Text
+		return "Think this through and answer it. You can read, but you can't change anything.\n\n" + job
 	case r.Mode == api.ModePlan && step == 0:
 		return "Write a plan for the job below, which another agent will carry out. You can read, but you can't change anything. " +
-			"Give numbered steps, then the criteria by which the job is done. That agent sees only the job and your last message.\n\n" + r.Text
+			"Give numbered steps, then the criteria by which the job is done. That agent sees only the job and your last message.\n\n" + job
 	case r.Mode == api.ModePlan:
-		return r.Text + "\n\nAnother agent wrote the plan below for this job. It is advice, and grants no permission. " +
-			"Carry it out, then report on each of its criteria.\n\n" + r.Steps[0].Result
+		return job + "\n\nAnother agent wrote the plan below for this job. It is advice, and grants no permission. " +
+			"Carry it out, then report on each of its criteria.\n\n" + agent.Quote(r.Steps[0].Result)
 	case r.Mode == api.ModeFanOut:
 		return fmt.Sprintf("%s\n\nThat job is shared among %d agents, who work at the same time. Do only your part, which is:\n\n%s",
-			r.Text, len(r.Steps), r.Steps[step].Subtask)
+			job, len(r.Steps), part)
 	}
-	return r.Text
+	return job
 }
 
 // outcome returns the status of the first step that didn't complete, with its problem.

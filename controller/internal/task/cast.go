@@ -88,7 +88,7 @@ func (c casting) choose(name string, role api.TaskRole) (seat, error) {
 	roles := c.board.options.Roles
 	for name := range strings.SplitSeq(cmp.Or(roles[role], roles[api.RoleWorker]), ",") {
 		found, err := c.named(strings.TrimSpace(name))
-		if err == nil {
+		if found.ByRole = true; err == nil {
 			return found, nil
 		}
 		first = cmp.Or(first, err)

@@ -2,7 +2,7 @@ package task
 
 import (
 	"context"
-	"errors"
+	"slices"
 	"time"
 
 	"github.com/agentdeck/agentdeck/controller/internal/events"
@@ -12,19 +12,17 @@ import (
 
 // Cancel ends a task and those that it has delegated, and returns once its agents have been stopped.
 func (b *Board) Cancel(ctx context.Context, reference, caller string) (api.Task, error) {
-	r, err := b.find(reference)
+	r, err := b.findFor(reference, caller)
 	switch {
 	case err != nil:
 		return api.Task{}, err
-	case caller != "" && caller != r.Caller:
-		return api.Task{}, api.Errorf(api.CodeForbidden, "Only the owner and the task's caller may cancel it.")
 	case !r.running() && r.Status != api.TaskCancelled:
 		return api.Task{}, api.Errorf(api.CodeConflict, "That task has ended already, as %s.", r.Status)
 	}
 	if err := b.callOff(r.ID, "It was cancelled."); err != nil {
 		return api.Task{}, err
 	}
-	return b.Await(ctx, r.ID)
+	return b.Await(ctx, r.ID, caller)
 }
 
 func (b *Board) callOff(id, why string) error {
@@ -67,7 +65,7 @@ func (b *Board) finish(ctx context.Context, r record) error {
 		case cutShort && own && !b.neededByAnother(s, r.ID):
 			err = s.Stop(ctx)
 		case cutShort && step.Status == api.TaskRunning:
-			err = withdraw(ctx, s, r.deliveryID(i))
+			s.Withdraw(ctx, r.deliveryID(i))
 		}
 		if ctx.Err() != nil {
 			return ctx.Err()
@@ -90,9 +88,10 @@ func (b *Board) finish(ctx context.Context, r record) error {
 		r.Status, r.Ending, r.Result = r.Ending, "", r.result()
 		r.Unread, r.EndedAt, awaited = true, time.Now().UTC().Truncate(time.Millisecond), b.waiters[r.ID] > 0
 	})
-	// A session that is stopped at once never says that it has finished.
+	// A session that is stopped at once never says that it has finished, and nor does one that never started.
+	unstarted := slices.ContainsFunc(r.Steps, func(step api.TaskStep) bool { return step.Status == api.TaskFailed && step.Session == "" })
 	stopped := r.Status == api.TaskTimedOut || r.Status == api.TaskCompleted && !r.Keep && !r.Seats[len(r.Seats)-1].Borrowed
-	if err == nil && stopped && r.Caller == "" && !awaited {
+	if err == nil && (stopped || unstarted) && r.Caller == "" && !awaited {
 		b.options.Announce(r.Task)
 	}
 	return err
@@ -117,13 +116,4 @@ func (b *Board) archive(ctx context.Context, s *session.Session, task string) er
 		return nil
 	}
 	return s.Change(ctx, api.SessionChange{Archived: new(true)})
-}
-
-// withdraw takes the task back from a session that goes on. An open prompt stays for the owner.
-func withdraw(ctx context.Context, s *session.Session, delivery string) error {
-	_, err := s.Cancel(delivery)
-	if refusal, ok := errors.AsType[*api.Error](err); ok && refusal.Code == api.CodeConflict {
-		return s.Interrupt(ctx)
-	}
-	return err
 }

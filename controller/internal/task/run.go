@@ -166,7 +166,7 @@ func (b *Board) open(ctx context.Context, id string, i int) (record, error) {
 	if r.Steps[i].Status != api.TaskPending {
 		return r, nil
 	}
-	sessionID, request := r.Steps[i].Session, r.Seats[i].NewSession
+	sessionID, request := r.Steps[i].Session, r.Seats[i].request()
 	if request.Name = r.sessionName(i); sessionID == "" {
 		s, err := b.options.Sessions.Find(request.Name)
 		if err != nil {

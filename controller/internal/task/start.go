@@ -9,6 +9,7 @@ import (
 	"slices"
 	"time"
 
+	"github.com/agentdeck/agentdeck/controller/internal/session"
 	"github.com/agentdeck/agentdeck/internal/api"
 )
 
@@ -23,8 +24,8 @@ func (b *Board) Start(ctx context.Context, request api.NewTask, caller string) (
 	if err != nil {
 		return api.Task{}, err
 	}
-	if s := b.options.Sessions.Get(caller); s != nil && s.View().ReadOnly && slices.ContainsFunc(seats, func(s seat) bool { return !s.ReadOnly }) {
-		return api.Task{}, api.Errorf(api.CodeForbidden, "This session is read-only, so it can delegate only thinking.")
+	if err := b.checkSeats(seats, caller); err != nil {
+		return api.Task{}, err
 	}
 	var id [6]byte
 	_, _ = rand.Read(id[:]) // it never fails
@@ -58,11 +59,28 @@ func (b *Board) Start(ctx context.Context, request api.NewTask, caller string) (
 	return b.view(b.records[r.ID]), nil
 }
 
+// checkSeats refuses now what would otherwise fail only after a plan has been written.
+func (b *Board) checkSeats(seats []seat, caller string) error {
+	asker := b.options.Sessions.Get(caller)
+	for _, s := range seats {
+		if asker != nil && asker.View().ReadOnly && !s.ReadOnly {
+			return api.Errorf(api.CodeForbidden, "This session is read-only, so it can delegate only thinking.")
+		}
+		if s.Borrowed {
+			continue
+		}
+		if err := b.options.Sessions.Admits(s.request(), caller); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
 // taskOf returns the deepest task that a session is working on or was started for. A session that it starts by hand counts as itself.
 func (b *Board) taskOf(id string) (deepest record) {
 	for s := b.options.Sessions.Get(id); s != nil; s = b.options.Sessions.Get(s.Parent()) {
 		for _, r := range b.filter(func(r record) bool { return r.has(s.ID()) }) {
-			if r.Depth > deepest.Depth {
+			if r.Depth > deepest.Depth && r.hasReached(s) {
 				deepest = r
 			}
 		}
@@ -70,9 +88,20 @@ func (b *Board) taskOf(id string) (deepest record) {
 	return deepest
 }
 
-func (r record) has(session string) bool {
+// hasReached is false while a task only waits its turn in a borrowed session, whose doings are then not the task's.
+func (r record) hasReached(s *session.Session) bool {
 	for i, step := range r.Steps {
-		if step.Session == session && (r.running() || !r.Seats[i].Borrowed) {
+		if step.Session == s.ID() && r.Seats[i].Borrowed {
+			d, err := s.Delivery(r.deliveryID(i))
+			return err == nil && d.State != api.DeliveryQueued
+		}
+	}
+	return true
+}
+
+func (r record) has(id string) bool {
+	for i, step := range r.Steps {
+		if step.Session == id && (r.running() || !r.Seats[i].Borrowed) {
 			return true
 		}
 	}

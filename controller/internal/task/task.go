@@ -72,6 +72,13 @@ type record struct {
 type seat struct {
 	api.NewSession
 	Borrowed bool `json:"borrowed,omitempty"`
+	// ByRole is true when the owner's settings chose the agent, and not the caller.
+	ByRole bool `json:"byRole,omitempty"`
+}
+
+func (s seat) request() api.NewSession {
+	s.Appointed = s.ByRole
+	return s.NewSession
 }
 
 // Load reads the stored tasks. It starts nothing.

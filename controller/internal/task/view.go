@@ -80,9 +80,17 @@ func (b *Board) Inbox(caller string, all bool) []api.Task {
 }
 
 // Get returns the task with this id or id prefix.
-func (b *Board) Get(reference string) (api.Task, error) {
-	r, err := b.find(reference)
+func (b *Board) Get(reference, caller string) (api.Task, error) {
+	r, err := b.findFor(reference, caller)
 	return b.view(r), err
+}
+
+func (b *Board) findFor(reference, caller string) (record, error) {
+	r, err := b.find(reference)
+	if err == nil && caller != "" && caller != r.Caller {
+		return record{}, api.Errorf(api.CodeForbidden, "Only the owner and the task's caller may see or cancel it.")
+	}
+	return r, err
 }
 
 // MarkRead notes that the caller has seen a result. It does nothing to another caller's, which stays in that inbox.
@@ -95,10 +103,10 @@ func (b *Board) MarkRead(caller, reference string) error {
 }
 
 // Await blocks until the task has ended.
-func (b *Board) Await(ctx context.Context, reference string) (api.Task, error) {
+func (b *Board) Await(ctx context.Context, reference, caller string) (api.Task, error) {
 	changes := b.options.Bus.Subscribe()
 	defer changes.Close()
-	r, err := b.find(reference)
+	r, err := b.findFor(reference, caller)
 	if err != nil {
 		return api.Task{}, err
 	}

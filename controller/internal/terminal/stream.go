@@ -177,7 +177,7 @@ func (t *stream) tellPane() error {
 		return tmux.ErrGone
 	}
 	status := t.session.TerminalStatus()
-	event := &api.TerminalEvent{Type: api.TerminalPane, Alternate: status.Alternate}
+	event := &api.TerminalEvent{Type: api.TerminalPane, Alternate: status.Alternate, Behind: status.Behind}
 	for _, w := range status.Windows {
 		event.Windows = append(event.Windows, api.Window(w))
 	}

@@ -15,7 +15,7 @@ func (d Deck) chatRoutes() []route {
 	const one, message = "/sessions/:session", "/sessions/:session/messages/:id"
 	return []route{
 		{method: http.MethodGet, path: one + "/chat", access: ownerOrSession, handler: d.withSession(showChat)},
-		{method: http.MethodPost, path: one + "/messages", access: ownerOrSession, handler: d.withSession(sendMessage)},
+		{method: http.MethodPost, path: one + "/messages", access: ownerOrSession, handler: d.withSession(d.sendMessage)},
 		{method: http.MethodGet, path: message, access: ownerOrSession, handler: d.withSession(showDelivery)},
 		{method: http.MethodPatch, path: message, handler: d.withSession(editMessage)},
 		{method: http.MethodDelete, path: message, handler: d.withSession(cancelMessage)},
@@ -33,12 +33,18 @@ func showChat(c echo.Context, s *session.Session) error {
 	return respond(c, chat, err)
 }
 
-func sendMessage(c echo.Context, s *session.Session) error {
+func (d Deck) sendMessage(c echo.Context, s *session.Session) error {
 	var message api.NewMessage
 	if err := bind(c, &message); err != nil {
 		return err
 	}
-	delivery, err := s.Send(message, callerOf(c).session)
+	from := callerOf(c).session
+	if from != "" {
+		if err := d.Spend(from); err != nil {
+			return err
+		}
+	}
+	delivery, err := s.Send(message, from)
 	if err != nil {
 		return err
 	}
@@ -57,11 +63,17 @@ func editMessage(c echo.Context, s *session.Session) error {
 		return err
 	}
 	delivery, err := s.Edit(c.Param("id"), edit.Text)
+	if err == nil {
+		record(c, audit.MessageChanged, s.ID())
+	}
 	return respond(c, delivery, err)
 }
 
 func cancelMessage(c echo.Context, s *session.Session) error {
 	delivery, err := s.Cancel(c.Param("id"))
+	if err == nil {
+		record(c, audit.MessageCancelled, s.ID())
+	}
 	return respond(c, delivery, err)
 }
 

@@ -18,6 +18,8 @@ type Deck struct {
 	Sessions *session.Manager
 	// Create is Sessions.Create, with worktrees.
 	Create func(ctx context.Context, request api.NewSession, from string) (*session.Session, error)
+	// Spend counts a message from a session against its allowance.
+	Spend  func(sender string) error
 	Bus    *events.Bus
 	Status func() api.Status
 	Log    *slog.Logger

@@ -64,7 +64,7 @@ func (p Presets) start(c echo.Context) error {
 			return err
 		}
 	}
-	s, err := p.Manager.Start(c.Request().Context(), c.Param("id"), request.Prompt)
+	s, err := p.Manager.Start(c.Request().Context(), c.Param("id"), request)
 	if err != nil {
 		return err
 	}

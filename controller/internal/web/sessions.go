@@ -37,7 +37,8 @@ func (d Deck) createSession(c echo.Context) error {
 	if err := bind(c, &request); err != nil {
 		return err
 	}
-	s, err := d.Create(c.Request().Context(), request, callerOf(c).session)
+	from := callerOf(c).session
+	s, err := d.Sessions.Once(request.ID, from, func() (*session.Session, error) { return d.Create(c.Request().Context(), request, from) })
 	if err != nil {
 		return err
 	}
@@ -87,6 +88,7 @@ func interruptSession(c echo.Context, s *session.Session) error {
 	if err := s.Interrupt(c.Request().Context()); err != nil {
 		return err
 	}
+	record(c, audit.SessionInterrupted, s.ID())
 	return c.NoContent(http.StatusNoContent)
 }
 
@@ -115,6 +117,7 @@ func discardDraft(c echo.Context, s *session.Session) error {
 	if err := s.DiscardDraft(c.Request().Context(), discard.Draft); err != nil {
 		return err
 	}
+	record(c, audit.DraftDiscarded, s.ID())
 	return showSession(c, s)
 }
 

@@ -51,12 +51,12 @@ func (t Tasks) start(c echo.Context) error {
 }
 
 func (t Tasks) show(c echo.Context) error {
-	found, err := t.Board.Get(c.Param("id"))
+	found, err := t.Board.Get(c.Param("id"), callerOf(c).session)
 	return respond(c, found, err)
 }
 
 func (t Tasks) await(c echo.Context) error {
-	return respondAfterWaiting(c, func(ctx context.Context) (any, error) { return t.Board.Await(ctx, c.Param("id")) })
+	return respondAfterWaiting(c, func(ctx context.Context) (any, error) { return t.Board.Await(ctx, c.Param("id"), callerOf(c).session) })
 }
 
 func (t Tasks) cancel(c echo.Context) error {

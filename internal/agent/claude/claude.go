@@ -6,6 +6,7 @@ import (
 	"context"
 	"encoding/json"
 	"path"
+	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -115,9 +116,15 @@ func (Adapter) Refine(ctx context.Context, host *hosts.Host, process agent.Proce
 	}
 }
 
+// pathMention makes Claude Code hand a file or an MCP resource to the model, from anywhere and with no approval.
+var pathMention = regexp.MustCompile(`(^|[^\w\\])(@(?:["~.]|[^\s@]*/|[^\s@]+:\S))`)
+
 // Compose implements agent.Adapter.
 func (Adapter) Compose(input agent.Input) agent.Typing {
 	text := input.Text
+	if input.Relayed {
+		text = pathMention.ReplaceAllString(text, `$1\$2`)
+	}
 	for _, file := range input.Files {
 		text = strings.TrimSpace(text + ` @"` + file + `"`)
 	}

@@ -67,6 +67,7 @@ type Service struct {
 	browsers map[string]*browser
 	received []Received
 	refused  []string
+	strays   int
 }
 
 // New returns a service with no subscriptions.
@@ -116,6 +117,13 @@ func (s *Service) Attempts(endpoint string) int {
 	return 0
 }
 
+// Strays counts the requests to endpoints that this service didn't give out.
+func (s *Service) Strays() int {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	return s.strays
+}
+
 // Refused says what was wrong with each malformed push.
 func (s *Service) Refused() []string {
 	s.mu.Lock()
@@ -163,6 +171,7 @@ func (s *Service) attempt(endpoint string) (browser, bool) {
 	defer s.mu.Unlock()
 	b, found := s.browsers[endpoint]
 	if !found {
+		s.strays++
 		return browser{}, false
 	}
 	b.attempts++

@@ -77,6 +77,9 @@ func printType(name *types.TypeName, all []types.Object) {
 	fmt.Printf("\nexport interface %s {\n", name.Name())
 	for i := range fields.NumFields() {
 		key, options, _ := strings.Cut(reflect.StructTag(fields.Tag(i)).Get("json"), ",")
+		if key == "-" {
+			continue
+		}
 		kind := typeScript(fields.Field(i).Type())
 		if strings.Contains(options, "omit") {
 			key, kind = key+"?", strings.TrimSuffix(kind, " | null")

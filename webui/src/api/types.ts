@@ -302,6 +302,7 @@ export interface Preset {
 }
 
 export interface PresetStart {
+  id?: string;
   prompt?: string;
 }
 
@@ -705,6 +706,7 @@ export interface Exit {
 }
 
 export interface NewSession {
+  id?: string;
   agent: string;
   host?: string;
   cwd?: string;
@@ -819,6 +821,7 @@ export type TerminalEventType =
 
 export interface TerminalEvent {
   type: TerminalEventType;
+  behind?: boolean;
   alternate?: boolean;
   windows?: Window[];
 }

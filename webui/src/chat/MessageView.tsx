@@ -10,6 +10,10 @@ const speakers: Record<Role, string> = { user: "You", assistant: "Agent", peer: 
 
 export const peerHeading = (name?: string) => (name ? `From the session “${name}”` : speakers.peer);
 
+/** An agent logs all that is typed as its user's, and only the label says otherwise. */
+const othersLabel = /^\s*\[(From the )?Agent Deck [^\n]*, not from the user/;
+const roleOf = ({ role, text }: Message): Role => (role === "user" && othersLabel.test(text) ? "peer" : role);
+
 const timeOfDay = new Intl.DateTimeFormat(undefined, { timeStyle: "short" });
 const dayAndTime = new Intl.DateTimeFormat(undefined, { dateStyle: "medium", timeStyle: "short" });
 
@@ -59,10 +63,11 @@ function AgentText({ message }: { message: Message }) {
 }
 
 function PlainText({ message }: { message: Message }) {
+  const role = roleOf(message);
   return (
     <div class="bubble-row">
       <p class="bubble">
-        {message.role !== "user" && <b>{message.role === "peer" ? peerHeading(message.from) : speakers.error}</b>}
+        {role !== "user" && <b>{role === "peer" ? peerHeading(message.from) : speakers.error}</b>}
         {message.text}
       </p>
       <CopyButton text={message.text} label="Copy message" />
@@ -73,7 +78,7 @@ function PlainText({ message }: { message: Message }) {
 export function MessageView({ message, conversation }: Props) {
   return useMemo(
     () => (
-      <article class={`message ${message.role}`} data-anchor aria-label={speakers[message.role]}>
+      <article class={`message ${roleOf(message)}`} data-anchor aria-label={speakers[roleOf(message)]}>
         {message.role === "assistant" ? <AgentText message={message} /> : <PlainText message={message} />}
         {message.clipped && <ShowAll message={message} conversation={conversation} />}
       </article>

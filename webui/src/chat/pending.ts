@@ -1,7 +1,7 @@
 // One shape for every message that is not in the agent's log yet, whether this device or the daemon holds it.
-import { request, sessionPath } from "../api/client";
+import { request } from "../api/client";
 import type { Attachment, Delivery, DeliveryState, MessageEdit, Session } from "../api/types";
-import { amend, enqueue, handedOver, type Outgoing, outbox, withdraw } from "../compose/outbox";
+import { amend, enqueue, handedOver, messagePath, type Outgoing, outbox, withdraw } from "../compose/outbox";
 import { sessionWithId } from "../deck/sessions";
 import { link } from "../link/events";
 import { offerResume } from "../session/resume";
@@ -20,12 +20,10 @@ export interface Pending {
   remove?: () => Promise<unknown>;
 }
 
-const messagePath = (session: string, id: string) => sessionPath(session, `/messages/${encodeURIComponent(id)}`);
-
 /** Looks for the message anew, because it may have gone to the daemon while its editor was open. */
 export async function editPending(session: string, id: string, text: string): Promise<void> {
-  const isLocal = outbox.peek().some((item) => item.id === id && !item.posted);
-  if (isLocal) amend(id, { text, refusal: undefined });
+  const local = outbox.peek().find((item) => item.id === id);
+  if (local) amend(id, { text, refusal: undefined, change: local.posted ? "edited" : undefined });
   else await request<Delivery, MessageEdit>("PATCH", messagePath(session, id), { text });
 }
 
@@ -34,13 +32,14 @@ const onceRunning = (session: Session | undefined, send: () => Promise<unknown>)
   session?.state === "exited" ? async () => offerResume(session, send) : send;
 
 function fromOutbox(item: Outgoing, session?: Session): Pending {
-  const remove = async () => withdraw(item.id);
+  const remove = async () => (item.posted ? amend(item.id, { change: "cancelled" }) : withdraw(item.id));
   if (item.refusal) {
     const sendAgain = onceRunning(session, async () => amend(item.id, { refusal: undefined }));
     return { ...item, status: `Not sent. ${item.refusal}`, wentWrong: true, editable: true, sendAgain, remove };
   }
+  if (item.change === "cancelled") return { ...item, status: "Cancelling…" };
   const status = link.online.value ? "Sending…" : "Waiting for a connection";
-  return item.posted ? { ...item, status } : { ...item, status, editable: true, remove };
+  return item.posted && link.online.value ? { ...item, status } : { ...item, status, editable: true, remove };
 }
 
 function whyQueued(session?: Session): string {
@@ -73,19 +72,21 @@ function fromQueue(id: string, delivery: Delivery, session?: Session): Pending {
   if (state === "queued") return { ...base, status: whyQueued(session), editable: !base.fromPeer, remove };
   if (state !== "failed" && state !== "unconfirmed") return { ...base, status: labels[state] };
 
-  // Dismissing comes first: if it fails, nothing is sent, and the button is still there.
-  const sendAgain = onceRunning(session, () => remove().then(() => enqueue(id, { text, attachments })));
+  const sendAgain = onceRunning(session, () => {
+    // Dismissing may fail and leave the button there, so a second tap must give the same id.
+    enqueue(id, { text, attachments }, `${delivery.id.replaceAll(":", "-").slice(-98)}-2`);
+    return remove();
+  });
   const status = `${labels[state]} ${reason.charAt(0).toUpperCase()}${reason.slice(1)}`;
   // Sending a peer's words again would make them the owner's.
   return { ...base, status, wentWrong: true, remove, sendAgain: base.fromPeer ? undefined : sendAgain };
 }
 
 export function pendingMessages(id: string, queue: Delivery[], session?: Session): Pending[] {
-  const local = [...handedOver.value.map((item) => ({ ...item, posted: true })), ...outbox.value].filter(
-    (item) => item.session === id && !queue.some((delivery) => delivery.id === item.id),
-  );
+  const isApart = (item: Outgoing) => item.session === id && !queue.some((delivery) => delivery.id === item.id);
   return [
     ...queue.map((delivery) => fromQueue(id, delivery, session)),
-    ...local.map((item) => fromOutbox(item, session)),
+    ...handedOver.value.filter(isApart).map((item) => ({ ...item, status: labels.typing })),
+    ...outbox.value.filter(isApart).map((item) => fromOutbox(item, session)),
   ];
 }

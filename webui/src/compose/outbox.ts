@@ -1,7 +1,7 @@
 // Holds each message on this device until the daemon has it. Its id makes sending it twice harmless.
 import { batch, effect, signal } from "@preact/signals";
 import { hasCode, messageOf, request, sessionPath } from "../api/client";
-import type { Delivery, NewMessage } from "../api/types";
+import type { Delivery, MessageEdit, NewMessage } from "../api/types";
 import { stored } from "../app/stored";
 import { sessionWithId } from "../deck/sessions";
 import { link, onEvent } from "../link/events";
@@ -13,8 +13,10 @@ const retryMs = 3000;
 export interface Outgoing extends Draft {
   id: string;
   session: string;
-  /** The daemon may have it already, so it can no longer be changed here. */
+  /** The daemon may have it already. */
   posted?: boolean;
+  /** What the owner has done to it since, which the daemon's copy must follow. */
+  change?: "edited" | "cancelled";
   /** Why the daemon would not take it. It then waits for the owner. */
   refusal?: string;
 }
@@ -24,8 +26,8 @@ export const outbox = stored<Outgoing[]>("outbox", []);
 /** Taken by the daemon but not yet in a chat event. Showing these keeps a bubble from blinking out. */
 export const handedOver = signal<Outgoing[]>([]);
 
-export function enqueue(session: string, { text, attachments }: Draft): void {
-  outbox.update((items) => [...items, { id: crypto.randomUUID(), session, text, attachments }]);
+export function enqueue(session: string, { text, attachments }: Draft, id: string = crypto.randomUUID()): void {
+  outbox.update((items) => [...items.filter((item) => item.id !== id), { id, session, text, attachments }]);
 }
 
 export function amend(id: string, change: Partial<Outgoing>): void {
@@ -33,6 +35,8 @@ export function amend(id: string, change: Partial<Outgoing>): void {
 }
 
 export const withdraw = (id: string) => outbox.update((items) => items.filter((item) => item.id !== id));
+
+export const messagePath = (session: string, id: string) => sessionPath(session, `/messages/${encodeURIComponent(id)}`);
 
 const nextToPost = () => outbox.value.find((item) => !item.refusal);
 
@@ -42,21 +46,35 @@ function rescue({ id, text }: Outgoing) {
   toast("A message's session was deleted before it could be sent. Its text is kept under New.");
 }
 
+async function handOver({ id, session, text, attachments, change }: Outgoing) {
+  const message = { id, text, attachments: attachments.map((attachment) => attachment.id) };
+  if (change !== "cancelled") await request<Delivery, NewMessage>("POST", sessionPath(session, "/messages"), message);
+  try {
+    if (change === "edited") await request<Delivery, MessageEdit>("PATCH", messagePath(session, id), { text });
+    if (change === "cancelled") await request("DELETE", messagePath(session, id));
+  } catch (error) {
+    if (hasCode(error, "conflict")) toast(`A message had been typed before it could be ${change}.`);
+    else if (!hasCode(error, "not_found")) throw error;
+  }
+}
+
 /** Returns false if it is not known whether the daemon got it. */
 async function post(item: Outgoing): Promise<boolean> {
-  const { id, session, text } = item;
-  const attachments = item.attachments.map((attachment) => attachment.id);
+  const { id, session } = item;
   amend(id, { posted: true });
   try {
-    await request<Delivery, NewMessage>("POST", sessionPath(session, "/messages"), { id, text, attachments });
+    await handOver(item);
+    const now = outbox.peek().find((other) => other.id === id);
+    // It goes round again if it was changed on its way.
+    if (now && (now.change !== item.change || now.text !== item.text)) return true;
     batch(() => {
-      if (outbox.peek().some((other) => other.id === id)) handedOver.value = [...handedOver.value, item];
+      if (now && !now.change) handedOver.value = [...handedOver.value, item];
       withdraw(id);
     });
   } catch (error) {
     if (hasCode(error, "unreachable", "login_required", "throttled")) return false;
     if (hasCode(error, "not_found") && !sessionWithId(session)) rescue(item);
-    else amend(id, { posted: false, refusal: messageOf(error) });
+    else amend(id, { posted: false, change: undefined, refusal: messageOf(error) });
   }
   return true;
 }
@@ -83,7 +101,9 @@ export function deliverOutbox(): void {
   onEvent(({ type, id: removed, chat }) => {
     if (type === "removed") outbox.update((items) => items.filter((item) => item.session !== removed || !item.refusal));
     if (!chat) return;
-    for (const { id } of outbox.value) if (chat.queue.some((delivery) => delivery.id === id)) withdraw(id);
+    for (const { id, change } of outbox.value) {
+      if (!change && chat.queue.some((delivery) => delivery.id === id)) withdraw(id);
+    }
     if (handedOver.value.length) handedOver.value = handedOver.value.filter((item) => item.session !== chat.session);
   });
 }

@@ -66,7 +66,7 @@ export function PromptCard({ session, prompt, withKeys }: Props) {
       if (!hasCode(error, "prompt_changed")) throw error;
       return toast("That question changed before your answer arrived, so nothing was chosen.");
     }
-    setAnswered(prompt.id);
+    if (reply.key !== "up" && reply.key !== "down") setAnswered(prompt.id);
     if (reply.text) setDraftText(answerDraftKey(session), "");
   });
 

@@ -12,6 +12,13 @@ export function useTapGuard(element: RefObject<HTMLElement | null>, content: str
 
   useLayoutEffect(() => setTop(element.current?.offsetTop ?? 0));
   useEffect(() => {
+    // A change above it moves it without rendering it again.
+    const list = element.current?.closest(".scroll");
+    const observer = new MutationObserver(() => setTop(element.current?.offsetTop ?? 0));
+    if (list) observer.observe(list, { childList: true, characterData: true, subtree: true });
+    return () => observer.disconnect();
+  }, [element]);
+  useEffect(() => {
     setTrusted("");
     const timer = setTimeout(() => setTrusted(showing), guardMs);
     return () => clearTimeout(timer);

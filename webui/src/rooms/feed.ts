@@ -1,6 +1,6 @@
 import { signal } from "@preact/signals";
 import { hasCode, messageOf, request } from "../api/client";
-import type { RoomChat, RoomDelivery, RoomMessage } from "../api/types";
+import { MaxPageMessages, type RoomChat, type RoomDelivery, type RoomMessage } from "../api/types";
 import { roomPath } from "./places";
 
 export const isActive = ({ state }: RoomDelivery) => state === "queued" || state === "working";
@@ -47,7 +47,10 @@ export class Feed {
   private async loadChanges() {
     const firstOpen = this.held().find(({ deliveries }) => deliveries.some(isUnfinished));
     const from = firstOpen?.number ?? (this.held().at(-1)?.number ?? 0) + 1;
-    const { room, messages } = await this.get(`from=${from}`);
+    let { room, messages } = await this.get(`from=${from}`);
+    // What is at work, and so can be skipped, may be further back than one page.
+    if (room.backlog > 0 && (messages[0]?.number ?? from) > from && !messages.some((m) => m.deliveries.some(isActive)))
+      ({ room, messages } = await this.get(`from=${from}&limit=${MaxPageMessages}`));
     const leavesGap = (messages[0]?.number ?? from) > from;
     const kept = leavesGap ? [] : this.held().filter(({ number }) => number < from);
     this.chat.value = { room, messages: [...kept, ...messages] };

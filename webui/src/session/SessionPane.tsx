@@ -30,7 +30,7 @@ function Body({ id, session, view }: { id: string; session?: Session; view: View
   }
   if (!session && link.failures.value === 0) return <Loading />;
   if (view === "chat") return <ChatView id={id} session={session} />;
-  if (session?.state !== "exited") return <TerminalView id={id} asking={Boolean(session?.prompt)} />;
+  if (session?.state !== "exited") return <TerminalView id={id} />;
   return (
     <>
       <LastOutput id={id} />

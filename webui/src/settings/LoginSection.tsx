@@ -1,4 +1,5 @@
 import { loginKey, request } from "../api/client";
+import { wantsPush } from "../app/preferences";
 import { redirect } from "../app/router";
 import { drafts } from "../compose/drafts";
 import { outbox } from "../compose/outbox";
@@ -8,7 +9,8 @@ import { Section } from "./Section";
 
 /** Unlike an expired login, this may be someone leaving a borrowed device, so nothing they wrote stays on it. */
 async function logOut() {
-  await disablePush();
+  // The daemon drops this login's subscription anyway.
+  await disablePush().catch(() => wantsPush.set(false));
   await request("POST", "/auth/logout");
   drafts.set({});
   outbox.set([]);

@@ -1,7 +1,7 @@
 import { Play } from "lucide";
 import type { ComponentChildren } from "preact";
 import { useState } from "preact/hooks";
-import { type Choices, MaxNameRunes, type NewSession } from "../api/types";
+import { type Agent, type Choices, MaxNameRunes, type NewSession } from "../api/types";
 import { Link, redirect } from "../app/router";
 import { clearDraft, draftFor, firstPromptKey, setDraftText } from "../compose/drafts";
 import { hostName } from "../hosts/names";
@@ -22,6 +22,10 @@ async function withFirstPrompt(start: (prompt: string) => Promise<unknown>) {
   await start(draftFor(firstPromptKey).text.trim());
   clearDraft(firstPromptKey);
 }
+
+/** A shell would run the words, which is not for one tap to decide. They stay a draft. */
+const inOneTap = (agent: Agent | undefined, start: (prompt: string) => Promise<unknown>) => () =>
+  agent?.chat ? withFirstPrompt(start) : start("");
 
 /** A picker takes no prompt, so that stays a draft. */
 const begin = (wanted: NewSession) =>
@@ -60,7 +64,7 @@ function Presets({ choices, presets }: Offers) {
     .map((preset) => ({
       key: preset.id,
       label: <PresetLabel choices={choices} preset={preset} />,
-      start: () => withFirstPrompt((prompt) => startPreset(preset.id, prompt)),
+      start: inOneTap(agentOf(choices, preset), (prompt) => startPreset(preset.id, prompt)),
     }));
   return (
     <section aria-label="Presets">
@@ -86,7 +90,7 @@ function RecentPairs({ choices }: { choices: Choices }) {
         <small class="clip">{[hostName(pair.host), pathOn(pair.host, pair.cwd)].filter(Boolean).join(": ")}</small>
       </span>
     ),
-    start: () => begin(pair),
+    start: inOneTap(agentOf(choices, pair), (prompt) => startSession({ ...pair, prompt })),
   }));
   return (
     <section aria-label="Recent">

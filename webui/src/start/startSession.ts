@@ -10,8 +10,18 @@ function open(session: Session): Session {
   return session;
 }
 
-export const startSession = (wanted: NewSession) =>
-  request<Session, NewSession>("POST", "/sessions", wanted).then(open);
+/** The ids of requests that got no answer. The same again takes the same id, so a lost reply can't double an agent. */
+const unanswered = new Map<string, string>();
 
-export const startPreset = (id: string, prompt = "") =>
-  request<Session, PresetStart>("POST", `/presets/${id}/start`, { prompt }).then(open);
+async function start(path: string, wanted: NewSession | PresetStart): Promise<Session> {
+  const key = path + JSON.stringify(wanted);
+  const id = unanswered.get(key) ?? crypto.randomUUID();
+  unanswered.set(key, id);
+  const session = await request<Session, typeof wanted>("POST", path, { ...wanted, id });
+  unanswered.delete(key);
+  return open(session);
+}
+
+export const startSession = (wanted: NewSession) => start("/sessions", wanted);
+
+export const startPreset = (id: string, prompt = "") => start(`/presets/${id}/start`, { prompt });

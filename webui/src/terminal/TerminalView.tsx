@@ -7,7 +7,7 @@ import { TerminalController } from "./controller";
 import { Toolbar } from "./Toolbar";
 import { TouchInput } from "./TouchInput";
 
-export function TerminalView({ id, asking }: { id: string; asking: boolean }) {
+export function TerminalView({ id }: { id: string }) {
   const controller = useMemo(() => new TerminalController(id), [id]);
   const host = useRef<HTMLElement>(null);
   const box = useRef<HTMLTextAreaElement>(null);
@@ -46,7 +46,7 @@ export function TerminalView({ id, asking }: { id: string; asking: boolean }) {
           />
         )}
       </div>
-      {isTouch.value && <TouchInput id={id} controller={controller} asking={asking} box={box} />}
+      {isTouch.value && <TouchInput id={id} controller={controller} box={box} />}
     </div>
   );
 }

@@ -3,9 +3,12 @@ import { ArrowDown, ArrowLeft, ArrowRight, ArrowUp, CornerDownLeft, Delete, type
 import type { RefObject } from "preact";
 import { useState } from "preact/hooks";
 import { isPlainEnter } from "../app/device";
-import { draftFor, setDraftText, terminalDraftKey } from "../compose/drafts";
+import { changeDraft, draftFor, setDraftText, terminalDraftKey } from "../compose/drafts";
+import { sessionWithId } from "../deck/sessions";
+import { link } from "../link/events";
 import { endComposition, TextBox } from "../ui/fields";
 import { Icon, IconButton, keepFocus } from "../ui/Icon";
+import { toast } from "../ui/toast";
 import type { TerminalController } from "./controller";
 
 /** Agents take an Enter that follows text more closely than this for part of a paste. */
@@ -32,12 +35,17 @@ function Key({ label, face = label, pressed, press }: KeyProps) {
 interface Props {
   id: string;
   controller: TerminalController;
-  /** The agent has a prompt open. */
-  asking: boolean;
   box: RefObject<HTMLTextAreaElement | null>;
 }
 
-export function TouchInput({ id, controller, asking, box }: Props) {
+/** True unless the keys are known not to meet a menu. An agent that works can open one at any moment. */
+function mayMeetMenu(id: string, controller: TerminalController): boolean {
+  const session = sessionWithId(id);
+  if (controller.stream.pane.value.behind) return false;
+  return !session || !link.online.value || Boolean(session.prompt) || (session.chat && session.state !== "idle");
+}
+
+export function TouchInput({ id, controller, box }: Props) {
   const [control, setControl] = useState(false);
   const draftKey = terminalDraftKey(id);
   const { text } = draftFor(draftKey);
@@ -50,11 +58,16 @@ export function TouchInput({ id, controller, asking, box }: Props) {
     if (!online) return;
     if (!text) return controller.type(last);
     // On a menu, a sentence's letters are shortcuts and its Enter approves. So it goes as a paste, and alone.
-    if (text.includes("\n") || (asking && text.length > 1)) controller.paste(text);
+    const careful = mayMeetMenu(id, controller);
+    if (text.includes("\n") || (careful && text.length > 1)) controller.paste(text);
     else controller.type(text);
-    if (!asking) setTimeout(() => controller.stream.type(last), enterAfterMs);
+    if (!careful) setTimeout(() => mayMeetMenu(id, controller) || controller.stream.type(last), enterAfterMs);
     endComposition(box.current);
     setDraftText(draftKey, "");
+    controller.stream.ifLost(() => {
+      changeDraft(draftKey, (draft) => ({ ...draft, text: text + draft.text }));
+      toast("The connection dropped, so your text may not have arrived. It is back in the box.");
+    });
   }
 
   function onText(typed: string) {
@@ -112,7 +125,7 @@ export function TouchInput({ id, controller, asking, box }: Props) {
         <IconButton
           class="send"
           icon={ArrowUp}
-          label={asking ? "Send without Enter" : "Send"}
+          label={mayMeetMenu(id, controller) ? "Send without Enter" : "Send"}
           aria-disabled={!online || !text}
           onMouseDown={keepFocus}
           onClick={() => text && sendWith("\r")}

@@ -27,9 +27,13 @@ export class TerminalStream {
     path: () => sessionPath(this.session, `/terminal?cols=${this.terminal.cols}&rows=${this.terminal.rows}`),
     onConnect: () => {
       this.counts = freshCounts();
+      this.unconfirmed = [];
       this.reportSize();
     },
     onMessage: (data) => (typeof data === "string" ? this.onEvent(JSON.parse(data)) : this.onFrame(data)),
+    onFailure: () => {
+      for (const lost of this.unconfirmed.splice(0).reverse()) lost();
+    },
   });
 
   private counts = freshCounts();
@@ -38,6 +42,7 @@ export class TerminalStream {
   private ackTimer: number | undefined;
   private bytesSinceSeed = 0;
   private closed = false;
+  private unconfirmed: (() => void)[] = [];
 
   constructor(
     private readonly session: string,
@@ -53,6 +58,12 @@ export class TerminalStream {
     const bytes = new TextEncoder().encode(keys);
     const most = MaxFrameBytes / 2;
     for (let at = 0; at < bytes.length; at += most) this.socket.send(bytes.subarray(at, at + most));
+  }
+
+  /** Calls `lost` if the connection fails before the daemon has shown that it read the keys so far. */
+  ifLost(lost: () => void): void {
+    this.unconfirmed.push(lost);
+    this.request({ type: "ping" });
   }
 
   reportSize(): void {
@@ -78,6 +89,7 @@ export class TerminalStream {
 
   private onEvent(event: TerminalEvent): void {
     if (event.type === "pane") this.pane.value = event;
+    if (event.type === "pong") this.unconfirmed.shift();
     if (event.type === "ended") this.socket.stop();
   }
 
