@@ -66,6 +66,10 @@ func (c *Client) send(ctx context.Context, method, path string, body any) (*http
 		if err != nil {
 			return nil, err
 		}
+		if len(encoded) > api.MaxRequestBytes {
+			// The daemon would hang up in the middle, and its refusal could be lost.
+			return nil, api.Errorf(api.CodeTooLarge, "A request can have at most %d bytes.", api.MaxRequestBytes)
+		}
 		content = bytes.NewReader(encoded)
 	}
 	request, err := http.NewRequestWithContext(ctx, method, "http://deck/api/v1"+path, content)

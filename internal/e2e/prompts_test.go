@@ -37,7 +37,7 @@ func TestApprovals(t *testing.T) {
 		s.choose(first, "Yes", "")
 		wantCode(t, s.answer(api.Answer{Prompt: first.ID, Options: []int{0}}), api.CodePromptChanged)
 		second := s.awaitPrompt("echo x")
-		s.desk("Enter")
+		s.deskOn(second, "Enter")
 		third := s.await("the third prompt", func(view api.Session) bool { return view.Prompt != nil && view.Prompt.ID != second.ID }).Prompt
 		wantCode(t, s.answer(api.Answer{Prompt: second.ID, Options: []int{0}}), api.CodePromptChanged)
 		s.choose(third, "No", "")
@@ -78,8 +78,7 @@ func TestClaudeQuestions(t *testing.T) {
 	answered("둘 다 아님, use DuckDB")
 
 	s.send("ask me many")
-	s.awaitPrompt("Which checks")
-	s.desk("2")
+	s.deskOn(s.awaitPrompt("Which checks"), "2")
 	prompt = s.await("the desk's tick", func(view api.Session) bool { return view.Prompt != nil && view.Prompt.Options[1].Checked }).Prompt
 	s.must(s.answer(api.Answer{Prompt: prompt.ID, Options: []int{0, 2, 3}, Text: "Fuzzing"}))
 	answered("Lint, E2E, Fuzzing")

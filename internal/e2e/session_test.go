@@ -127,6 +127,15 @@ func (s *session) desk(keys ...string) {
 	s.MustTmux(s.t, append([]string{"send-keys", "-t", s.pane}, keys...)...)
 }
 
+// deskOn presses keys on a menu that takes them. Claude Code ignores them at first, which the daemon's own keys wait out.
+func (s *session) deskOn(prompt *api.Prompt, keys ...string) {
+	s.t.Helper()
+	for _, key := range []api.Key{api.KeyDown, api.KeyUp} {
+		s.must(s.answer(api.Answer{Prompt: prompt.ID, Key: key}))
+	}
+	s.desk(keys...)
+}
+
 // format asks tmux about the pane in front.
 func (s *session) format(format string) string {
 	s.t.Helper()

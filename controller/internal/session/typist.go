@@ -26,7 +26,7 @@ type attempt struct {
 	pastes, submits int
 	// metDialog is true when a dialog had the keyboard between the paste and the submit.
 	metDialog bool
-	// leftBox is true once the box has been seen empty after a submit. What is in it later is the owner's own.
+	// leftBox is true once the box has been seen empty after a submit. Codex puts it back if its turn is interrupted.
 	leftBox bool
 	// calmSince is when the agent was last seen doing something that could explain a missing receipt.
 	calmSince time.Time
@@ -88,12 +88,12 @@ func (s *Session) holds(reading agent.Reading, d *delivery) bool {
 }
 
 func (s *Session) holdsLocked(reading agent.Reading, d *delivery) bool {
-	if reading.Draft == "" || d.attempt.leftBox {
+	if reading.Draft == "" {
 		return false
 	}
 	text := s.typing(d).Text
-	if d.attempt.pastes == 0 {
-		// A crash may have cut the paste short.
+	if d.attempt.pastes == 0 || d.attempt.leftBox {
+		// A part of it is then a paste that a crash cut short, or the owner's own typing.
 		return agent.Gist(reading.Draft) == agent.Gist(text)
 	}
 	return agent.Shows(reading.Draft, text)
