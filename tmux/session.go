@@ -134,6 +134,12 @@ func (s *Session) Rest(ctx context.Context) error {
 	return err
 }
 
+// Reap makes tmux collect its ended children. It can miss the signal for one, and then has no exit status until the next.
+func (s *Session) Reap(ctx context.Context) error {
+	_, err := s.do(ctx, command("run-shell", "-b", "true"))
+	return err
+}
+
 // killGrace is how long a program has to finish after its terminal hangs up.
 const killGrace = 3 * time.Second
 

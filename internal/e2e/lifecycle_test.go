@@ -256,3 +256,14 @@ func TestARepeatedRequestStartsOneSession(t *testing.T) {
 		t.Errorf("there are %+v and %+v", all, worktrees)
 	}
 }
+
+func TestEveryExitHasItsStatus(t *testing.T) {
+	t.Parallel()
+	d := startDeck(t)
+	for status := range 12 {
+		s := d.create(api.NewSession{Agent: "shell", Prompt: fmt.Sprint("exit ", status)})
+		if exit := s.awaitState(api.StateExited).Exit; exit.Status == nil || *exit.Status != status {
+			t.Errorf("exit %d gave %+v", status, exit)
+		}
+	}
+}

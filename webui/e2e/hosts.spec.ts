@@ -118,8 +118,8 @@ test("a profile becomes a preset, which starts in one tap and is edited", async 
 
   const shortcut = app.button("<b>메아리</b> Echo · project");
   await expect(shortcut.locator("[data-color=teal]")).toBeVisible();
-  await page.getByLabel("First prompt (optional)").fill("hello there");
   await shortcut.tap();
+  await app.enter("hello there");
   await expect(app.terminal).toContainText(/hello there.*hello there/);
   expect(await machine.sessions()).toMatchObject([{ name: "<b>메아리</b>", agent: "echo", cwd: machine.at.project }]);
 

@@ -60,7 +60,8 @@ test("logging out closes every tab and forgets drafts, and a link logs in once",
   await expect(app.button("Log in")).toBeVisible();
 });
 
-test("only a gesture counts as activity, and at most once a minute", async ({ app, page, network }) => {
+test("only a gesture counts as activity, and at most once a minute", async ({ app, page, machine, network }) => {
+  await machine.start("shell");
   const reports = () => network.requests.filter((line) => line === "POST /api/v1/auth/activity").length;
   await page.clock.install();
   await app.openDeck();

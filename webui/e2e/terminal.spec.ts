@@ -129,14 +129,16 @@ test.describe("with a mouse and keyboard", () => {
   test("lines that tmux scrolls several at a time are kept", async ({ app, page, machine }) => {
     const session = await machine.start("shell");
     await app.openTerminal(session);
-    // Little enough output that the browser's own scrollback is trusted, each part written at once.
     for (let from = 1; from < 100; from += 20) {
       await page.keyboard.type(`seq ${from} ${from + 19}\n`);
       await eventually(() => numbersOn(app)).toContain(from + 19);
     }
+    // Written at once, these cost tmux one scroll and one repaint, however many they are.
+    await page.keyboard.type("seq 101 250 >lines; cat lines\n");
+    await eventually(() => numbersOn(app)).toContain(250);
     await app.button("Select text").click();
-    const text = await app.sheet.locator("pre").innerText();
-    expect(text.match(/^\d+$/gm)?.map(Number)).toEqual(range(1, 100));
+    const shown = async () => (await app.sheet.locator("pre").innerText()).match(/^\d+$/gm)?.map(Number);
+    await eventually(shown).toEqual(range(1, 250));
   });
 
   test("a drag selects even under mouse tracking; Ctrl+C copies it, and otherwise interrupts", async ({

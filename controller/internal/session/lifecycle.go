@@ -186,6 +186,7 @@ func (s *Session) endedLocked(ctx context.Context, status tmux.Status) {
 			// A shutdown can signal the agent while tmux and the daemon are still there to see it.
 			exit.Interrupted = pane.ExitStatus == 128+int(syscall.SIGTERM) || pane.ExitStatus == 128+int(syscall.SIGHUP)
 		} else if time.Since(s.deadSince) < exitStatusWait {
+			_ = status.Session.Reap(ctx) // at worst, the status stays unknown
 			return
 		}
 		output, _ = status.Session.Output(ctx, lastOutputLines)

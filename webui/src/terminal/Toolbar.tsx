@@ -1,5 +1,5 @@
 import { ClipboardPaste, TextSelect } from "lucide";
-import { useEffect, useRef } from "preact/hooks";
+import { useEffect, useRef, useState } from "preact/hooks";
 import { changeTerminalFont, fontSizes, terminalFontSize } from "../app/preferences";
 import { copyText } from "../ui/Copy";
 import { IconButton, keepFocus } from "../ui/Icon";
@@ -11,9 +11,17 @@ import { recentText } from "./emulator";
 const selectableLines = 300;
 
 /** On a phone a drag scrolls the terminal, so selecting happens on a plain copy of it. */
-function Selectable({ text }: { text: string }) {
+function Selectable({ controller: { terminal, stream } }: { controller: TerminalController }) {
   const box = useRef<HTMLElement>(null);
-  useEffect(() => box.current?.scrollTo(0, box.current.scrollHeight), []);
+  const [text, setText] = useState(() => recentText(terminal, selectableLines));
+  useEffect(() => box.current?.scrollTo(0, box.current.scrollHeight), [text]);
+  useEffect(() => {
+    // It follows the terminal, whose scrollback is being fetched, until it is touched.
+    const following = terminal.onWriteParsed(() => setText(recentText(terminal, selectableLines)));
+    box.current?.addEventListener("pointerdown", () => following.dispose());
+    stream.refreshScrollback();
+    return () => following.dispose();
+  }, [terminal, stream]);
   return (
     <div class="stack">
       {/* biome-ignore lint/a11y/noNoninteractiveTabindex: the keyboard must be able to scroll it */}
@@ -73,7 +81,7 @@ export function Toolbar({ controller }: { controller: TerminalController }) {
       toast("The browser refused the clipboard. Paste with the keyboard instead.");
     }
   }
-  const select = () => openSheet("Select text", <Selectable text={recentText(controller.terminal, selectableLines)} />);
+  const select = () => openSheet("Select text", <Selectable controller={controller} />);
   return (
     <div class="terminal-tools">
       <WindowTabs controller={controller} />

@@ -8,8 +8,6 @@ import { linesFromEnd, scrollBy } from "./emulator";
 
 const ackEveryBytes = 4096;
 const lastAckMs = 100;
-/** Past this, tmux may have skipped output and repainted, which leaves holes in the browser's scrollback. */
-const burstBytes = 2048;
 /** Unlike a full reset, this keeps the modes that tmux set when it attached. It starts by ending any half-read code. */
 const wipe = "\x18\x1b[r\x1b[m\x1b(B\x1b[H\x1b[2J\x1b[3J";
 
@@ -40,7 +38,8 @@ export class TerminalStream {
   /** Inflating is asynchronous, so frames wait their turn here. */
   private frames = Promise.resolve();
   private ackTimer: number | undefined;
-  private bytesSinceSeed = 0;
+  /** tmux skips lines that leave the screen before it has drawn them, so any output may leave holes. */
+  private mayHaveHoles = false;
   private closed = false;
   private unconfirmed: (() => void)[] = [];
 
@@ -71,13 +70,13 @@ export class TerminalStream {
   }
 
   distrustScrollback(): void {
-    this.bytesSinceSeed = Number.POSITIVE_INFINITY;
+    this.mayHaveHoles = true;
   }
 
   /** The browser's scrollback is only a cache of tmux's. Call this before showing it. */
   refreshScrollback(): void {
-    if (this.bytesSinceSeed < burstBytes) return;
-    this.bytesSinceSeed = 0;
+    if (!this.mayHaveHoles) return;
+    this.mayHaveHoles = false;
     this.request({ type: "reseed" });
   }
 
@@ -102,7 +101,7 @@ export class TerminalStream {
         const bytes = kind === FrameOutput ? body : await inflate(body);
         if (this.closed || counts !== this.counts) return;
         if (kind === FrameSeed) return this.seed(bytes);
-        this.bytesSinceSeed += bytes.length;
+        this.mayHaveHoles = true;
         this.terminal.write(bytes, () => counts === this.counts && this.onParsed(bytes.length));
       })
       .catch(console.error);
@@ -112,7 +111,6 @@ export class TerminalStream {
   private seed(scrollback: Uint8Array): void {
     const { terminal } = this;
     let linesUp = 0;
-    this.bytesSinceSeed = 0;
     terminal.write("", () => {
       linesUp = linesFromEnd(terminal);
       scrollBy(terminal, linesUp);
