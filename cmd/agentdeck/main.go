@@ -63,6 +63,8 @@ const description = `Keeps coding agents running in tmux, and lets you steer the
 A session is named by its id, a unique id prefix or its name.`
 
 func main() {
+	// Most commands are over before a collection would pay. The daemon sets its own pace.
+	debug.SetGCPercent(200)
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM, syscall.SIGHUP)
 	err := run(ctx, os.Args[1:])
 	stop()

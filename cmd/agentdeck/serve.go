@@ -4,6 +4,7 @@ import (
 	"io/fs"
 	"log/slog"
 	"os"
+	"runtime/debug"
 
 	"github.com/agentdeck/agentdeck/controller"
 	"github.com/agentdeck/agentdeck/internal/config"
@@ -19,6 +20,8 @@ func (c serveCommand) Run(i *invocation) error {
 	if c.ResetAuth {
 		return resetAuthCommand{}.Run(i)
 	}
+	// Its heap is a few megabytes, so collecting often costs little and keeps it near that.
+	debug.SetGCPercent(40)
 	c.Settings.DataDir = i.dataDir
 	// A file or a journal would keep the setup link.
 	info, err := os.Stdout.Stat()

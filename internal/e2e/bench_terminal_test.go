@@ -45,17 +45,24 @@ func BenchmarkEcho(b *testing.B) {
 	}
 }
 
-// writeFlood puts 50 MB of something like a build's output in the project.
+// writeFlood puts 50 MB of numbered lines of made-up words, with some colour, in the project.
 func (d *deck) writeFlood() {
-	words := []string{"compiling", "linking", "cached", "warning:", "unused", "internal/server", "cmd/worker", "ok", "retrying", "request"}
 	random := rand.New(rand.NewPCG(1, 1))
+	vocabulary := make([][]byte, 1500)
+	for i := range vocabulary {
+		for range 2 + random.IntN(8) {
+			vocabulary[i] = append(vocabulary[i], byte('a'+random.IntN(26)))
+		}
+	}
 	var flood bytes.Buffer
 	for line := 0; flood.Len() < 50e6; line++ {
-		fmt.Fprintf(&flood, "%08d", line)
-		for range 3 + random.IntN(6) {
-			flood.WriteString(" " + words[random.IntN(len(words))])
+		fmt.Fprintf(&flood, "\x1b[36m%08d\x1b[m", line)
+		for range 6 + random.IntN(5) {
+			// Squared, so that some words are common.
+			share := random.Float64()
+			fmt.Fprintf(&flood, " %s", vocabulary[int(share*share*float64(len(vocabulary)))])
 		}
-		fmt.Fprintf(&flood, " %dms\n", random.IntN(5000))
+		flood.WriteByte('\n')
 	}
 	d.must(d.WriteFile("project/flood", flood.String()))
 }
@@ -65,7 +72,7 @@ func BenchmarkFloodBytes(b *testing.B) {
 	owner.writeFlood()
 	wires := []*wire{owner.deckWire(&link{}), owner.ttydWire(&link{})}
 	sizes, times := map[*wire][]int64{}, map[*wire][]time.Duration{}
-	for round := range 3 {
+	for round := range 5 {
 		for _, w := range wires {
 			before := w.link.received.Load()
 			times[w] = append(times[w], w.time(fmt.Sprintf("cat flood; echo END''ED%d\r", round), fmt.Sprint("ENDED", round)))
@@ -74,6 +81,7 @@ func BenchmarkFloodBytes(b *testing.B) {
 	}
 	for _, w := range wires {
 		b.ReportMetric(float64(percentile(sizes[w], 0.5))/1e6, w.name+"-MB")
+		b.ReportMetric(float64(percentile(sizes[w], 0))/1e6, w.name+"-least-MB")
 		b.ReportMetric(percentile(times[w], 0.5).Seconds(), w.name+"-s")
 	}
 }

@@ -115,7 +115,8 @@ func (d *deck) ttydWire(l *link) *wire {
 	program, err := exec.LookPath("ttyd")
 	d.must(err)
 	port := decktest.FreePort()
-	server := d.Command(program, append([]string{"--interface", "127.0.0.1", "--port", port, "--writable"}, d.peerAttach()...)...)
+	// A ping that waits behind a flood would make it hang up.
+	server := d.Command(program, append([]string{"--interface", "127.0.0.1", "--port", port, "--writable", "--ping-interval", "3600"}, d.peerAttach()...)...)
 	d.must(server.Start())
 	d.endAtCleanup(server)
 	dialer := websocket.Dialer{NetDialContext: l.dial, Subprotocols: []string{"tty"}, EnableCompression: true}

@@ -12,7 +12,6 @@ import (
 )
 
 var (
-	validID     = regexp.MustCompile(`^[\w.:-]{1,100}$`)
 	leadingName = regexp.MustCompile(`^[@＠]([\pL\pM\pN_-]+)([\s,:，：]|$)`)
 	errArchived = api.Errorf(api.CodeConflict, "This room is archived; restore it first.")
 )
@@ -22,8 +21,8 @@ func (m *Manager) Say(room, caller string, request api.NewRoomMessage) (posted a
 	switch {
 	case len(request.Text) > api.MaxRoomMessageBytes:
 		return posted, api.Errorf(api.CodeTooLarge, "A room's message can have at most %d bytes; put longer text in a file and name that.", api.MaxRoomMessageBytes)
-	case request.ID != "" && !validID.MatchString(request.ID):
-		return posted, api.Errorf(api.CodeBadRequest, "A message's id must be 1 to 100 letters, digits and dashes.")
+	case !api.ValidID(request.ID):
+		return posted, api.ErrID
 	}
 	if request.Text = strings.TrimSpace(agent.Clean(request.Text)); agent.Gist(request.Text) == "" {
 		return posted, api.Errorf(api.CodeBadRequest, "The message is empty.")

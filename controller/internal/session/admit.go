@@ -57,8 +57,8 @@ func idFor(requestID, from string) string {
 
 // Once calls start, which must pass the id on as NewSession.ID, unless a request with that id has its session already.
 func (m *Manager) Once(requestID, from string, start func() (*Session, error)) (*Session, error) {
-	if !validClientID.MatchString(requestID) {
-		return nil, errClientID
+	if !api.ValidID(requestID) {
+		return nil, api.ErrID
 	}
 	id := idFor(requestID, from)
 	started, err, _ := m.requests.Do(id, func() (any, error) {

@@ -6,6 +6,7 @@ import (
 	"io"
 	"io/fs"
 	"regexp"
+	"slices"
 	"time"
 
 	"github.com/agentdeck/agentdeck/internal/agent"
@@ -14,6 +15,7 @@ import (
 )
 
 // replayBytes is how much of a newly found log is searched for the receipts of messages typed before it was found.
+// It is also how much is read of what was written while nobody was reading, if no message is waiting for its receipt.
 const replayBytes = 16 << 20
 
 // logState is the session's hold on its agent's log.
@@ -120,6 +122,14 @@ func (s *Session) readLogLocked(ctx context.Context) error {
 	}
 	if source.Size() < s.record.LogCursor {
 		s.record.LogCursor, s.log.replaying = 0, true
+	}
+	mayBeLogged := func(d *delivery) bool { return awaitsReceipt(d) || d.State == api.DeliveryUnconfirmed }
+	if source.Size()-s.record.LogCursor > replayBytes && !slices.ContainsFunc(s.queue, mayBeLogged) {
+		recent, err := transcript.End(io.NewSectionReader(source, 0, source.Size()-replayBytes))
+		if err != nil {
+			return err
+		}
+		s.record.LogCursor = max(s.record.LogCursor, recent)
 	}
 	var changed []*delivery
 	s.record.LogCursor, err = transcript.Scan(source, s.record.LogCursor, func(line []byte) {

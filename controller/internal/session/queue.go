@@ -2,7 +2,6 @@ package session
 
 import (
 	"cmp"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -17,11 +16,6 @@ import (
 
 // keptDeliveries is how many finished messages a session remembers, to recognise one that is sent again.
 const keptDeliveries = 1000
-
-// validClientID has no colon, which keeps the ids of relays from being taken beforehand.
-var validClientID = regexp.MustCompile(`^[\w.-]{0,100}$`)
-
-var errClientID = api.Errorf(api.CodeBadRequest, "An id must be 1 to 100 letters, digits and dashes.")
 
 // delivery is a message in the queue.
 type delivery struct {
@@ -95,8 +89,8 @@ func (s *Session) Send(message api.NewMessage, from string) (api.Delivery, error
 	if s.m.isReadOnly(from) && !s.View().ReadOnly {
 		return api.Delivery{}, api.Errorf(api.CodeForbidden, "This session is read-only, so it can't type into one that may change files.")
 	}
-	if !validClientID.MatchString(message.ID) {
-		return api.Delivery{}, errClientID
+	if !api.ValidID(message.ID) {
+		return api.Delivery{}, api.ErrID
 	}
 	text, err := cleanMessage(message.Text, len(message.Attachments))
 	if err != nil {
