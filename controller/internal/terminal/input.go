@@ -1,6 +1,7 @@
 package terminal
 
 import (
+	"bytes"
 	"context"
 	"regexp"
 	"time"
@@ -18,7 +19,7 @@ var (
 // FromOwner tells what a person did from what the page sends by itself.
 func (in Input) FromOwner() bool {
 	if in.Keys != nil {
-		return !report.Match(in.Keys) && !focusChange.Match(in.Keys)
+		return !bytes.HasPrefix(in.Keys, []byte("\x1b")) || !report.Match(in.Keys) && !focusChange.Match(in.Keys)
 	}
 	return in.Request.Type == api.TerminalScroll || in.Request.Type == api.TerminalWindow
 }

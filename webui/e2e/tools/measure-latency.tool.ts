@@ -58,7 +58,7 @@ for (const agent of ["claude", "codex"]) {
     await app.openChat(session);
     const samples: number[] = [];
     for (let n = 0; n < 40; n++) {
-      const shownAt = await watchFor(page, "main [role=group] button", "Yes");
+      const shownAt = await watchFor(page, "fieldset.prompt button", "Yes");
       drawnAt = 0;
       await machine.send(session, `run later: touch file-${n}`);
       samples.push((await shownAt()) - drawnAt);

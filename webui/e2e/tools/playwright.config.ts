@@ -2,4 +2,4 @@
 import { defineConfig } from "@playwright/test";
 import suite from "../../playwright.config";
 
-export default defineConfig({ ...suite, testDir: ".", testMatch: "*.tool.ts", timeout: 300_000 });
+export default defineConfig({ ...suite, testDir: ".", testMatch: "*.tool.ts", workers: 1, timeout: 300_000 });
