@@ -27,10 +27,10 @@ func startDeckWithMessaging(t *testing.T) *deck {
 	return d
 }
 
-// openShellWithToken gives a test a session to act as.
-func (d *deck) openShellWithToken(name string) (*session, string) {
+// openShellWithToken gives a test a session, called "script", to act as.
+func (d *deck) openShellWithToken() (*session, string) {
 	d.t.Helper()
-	s := d.create(api.NewSession{Agent: "shell", Cwd: d.Project, Name: name, Prompt: "echo $AGENT_DECK_TOKEN > ~/token-$AGENT_DECK_SESSION"})
+	s := d.create(api.NewSession{Agent: "shell", Cwd: d.Project, Name: "script", Prompt: "echo $AGENT_DECK_TOKEN > ~/token-$AGENT_DECK_SESSION"})
 	return s, d.token(s.id)
 }
 
@@ -79,7 +79,7 @@ func TestClaudeAndCodexExchangeMessages(t *testing.T) {
 	settings := d.agentSettings()
 	claude := d.create(api.NewSession{Agent: "claude", Cwd: d.Project, Name: "front"})
 	codex := d.create(api.NewSession{Agent: "codex", Cwd: d.Project, Name: "back"})
-	_, token := d.openShellWithToken("script")
+	_, token := d.openShellWithToken()
 
 	t.Log("a Codex with no thread keeps its mail, and the sender is told")
 	question := mailLine("front", "say: pong")

@@ -107,7 +107,7 @@ func TestAnMCPClientUsesTheToolsAsItsSessionAlone(t *testing.T) {
 	const list, send, receive, acknowledge = "list_agent_deck_sessions", "send_agent_deck_message", "receive_agent_deck_messages", "acknowledge_agent_deck_message"
 	d := startMuteDeck(t, "AGENT_DECK_MESSAGING", "1", "AGENT_DECK_CLAUDE_DELIVERY", "channel")
 	mute := d.create(api.NewSession{Agent: "claude", Cwd: d.Project, Name: "받는 쪽"})
-	shell, token := d.openShellWithToken("script")
+	shell, token := d.openShellWithToken()
 	mute.awaitScreen("--dangerously-load-development-channels server:agentdeck")
 	muteToken := d.token(mute.id)
 	sender, receiver := d.connectMCP(token), d.connectMCP(muteToken)
@@ -269,7 +269,7 @@ func TestASessionGetsAProfileOrAnotherHostOnlyThroughARole(t *testing.T) {
 	d.writeData("profiles.json", []entry{{"id": "big", "agent": "claude", "command": []string{"claude"}}})
 	d.must(d.WriteFile("bin/ssh", "#!/bin/sh\nexit 255\n"))
 	d.writeData("hosts.json", []entry{{"id": "devbox", "ssh": []string{d.Home + "/bin/ssh", "devbox"}, "agents": []entry{{"id": "claude"}}}})
-	_, token := d.openShellWithToken("script")
+	_, token := d.openShellWithToken()
 	tools := d.connectMCP(token)
 	tools.wantRefusal("Only the owner may start big", run, object{"text": "one", "agent": "big"})
 	tools.wantRefusal("Only the owner may start big", run, object{"text": "one", "agent": "big", "mode": "plan"})

@@ -206,7 +206,7 @@ func storeDatabase(t *testing.T, folder string) {
 	unsent := member.send("This waits behind the approval.")
 	d.run("stop", member.id)
 
-	shell, token := d.openShellWithToken("script")
+	shell, token := d.openShellWithToken()
 	known.SessionToken = token
 	_, err := client.Call[api.Mail](t.Context(), client.New(d.dataDir, token), http.MethodPost, "/mail", api.NewMail{To: member.id, Text: "For when you are back."})
 	d.must(err)
