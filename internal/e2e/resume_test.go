@@ -4,6 +4,7 @@ import (
 	"net/http"
 	"os"
 	"path/filepath"
+	"strconv"
 	"strings"
 	"syscall"
 	"testing"
@@ -58,6 +59,34 @@ func TestResumeAllAfterReboot(t *testing.T) {
 			}
 		})
 	}
+}
+
+func TestTmuxIsKilledUnderTheDaemon(t *testing.T) {
+	onBothAgents(t, func(t *testing.T, agent string) {
+		s := startDeck(t).open(agent)
+		s.converse("before")
+		s.send("run: touch approved")
+		prompt := s.awaitPrompt("touch approved")
+		waiting := s.send("say: waited")
+
+		server, err := strconv.Atoi(s.format("#{pid}"))
+		s.must(err)
+		s.must(syscall.Kill(server, syscall.SIGKILL))
+		if view := s.awaitState(api.StateExited); !view.Exit.Interrupted || view.Prompt != nil {
+			t.Errorf("the session is %+v", view)
+		}
+		if s.answer(api.Answer{Prompt: prompt.ID, Options: []int{0}}) == nil {
+			t.Error("a prompt of the dead agent took an answer")
+		}
+		s.awaitDelivery(waiting, api.DeliveryFailed)
+
+		s.run("resume", "--all")
+		s.converse("after")
+		s.wantSaid(api.RoleUser, "say: before", "run: touch approved", "say: after")
+		if s.exists("approved") {
+			t.Error("the command ran with no approval")
+		}
+	})
 }
 
 func TestResumeBeforeAnythingWasSaid(t *testing.T) {
