@@ -94,14 +94,15 @@ func BenchmarkInterruptInAFlood(b *testing.B) {
 			slow := func() *link { return &link{bitsPerSecond: 1e6, roundTrip: roundTrip} }
 			ours, theirs := owner.deckWire(slow()), owner.ttydWire(slow())
 			samples := map[*wire][]time.Duration{}
-			// ttyd takes so long that it gets fewer turns.
-			for _, w := range slices.Repeat([]*wire{ours, ours, ours, theirs}, 3) {
+			// ttyd is quick in a turn where tmux happens to skip frames from the start, so a few turns would mislead.
+			for _, w := range slices.Repeat([]*wire{ours, theirs}, 7) {
 				w.must(w.write([]byte("while cat flood; do :; done\r")))
 				w.readFor(3 * time.Second)
 				samples[w] = append(samples[w], w.time("\x03", benchPrompt))
 			}
 			for w, times := range samples {
 				b.ReportMetric(percentile(times, 0.5).Seconds(), w.name+"-p50-s")
+				b.ReportMetric(percentile(times, 0).Seconds(), w.name+"-least-s")
 				b.ReportMetric(percentile(times, 1).Seconds(), w.name+"-max-s")
 			}
 		})
