@@ -4,6 +4,7 @@ linters:
   enable:
     - bodyclose
     - errorlint
+    - forbidigo
     - gosec
     - misspell
     - nilerr
@@ -12,6 +13,13 @@ linters:
     - unconvert
     - unparam
   settings:
+    forbidigo:
+      analyze-types: true
+      forbid:
+        - pattern: ^echo\.(Context\.(RealIP|Scheme|JSONP.*)|(Echo\.|Group\.)?Static.*)$
+          msg: Echo 4 has no fix for its advisory; see scripts/check-vulns
+        - pattern: ^middleware\..*(Proxy|RateLimiter|Static|Secure|MethodOverride|Redirect|TrailingSlash)
+          msg: Echo 4 has no fix for its advisory; see scripts/check-vulns
     nolintlint:
       require-explanation: true
       require-specific: true

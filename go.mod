@@ -2,6 +2,8 @@ module github.com/agentdeck/agentdeck
 
 go 1.26.0
 
+toolchain go1.26.12
+
 ignore node_modules
 
 require (

@@ -46,7 +46,7 @@ jobs:
           ref: ${{ github.event.pull_request.head.sha }}
       - uses: actions/setup-go@v6
         with:
-          go-version: stable
+          go-version-file: go.mod
           cache-dependency-path: |
             go.sum
             internal/tools/release.sum
@@ -54,6 +54,6 @@ jobs:
         with:
           node-version: 22
       - run: scripts/check-release
-      - run: scripts/tool govulncheck ./...
+      - run: scripts/check-vulns
       - run: npm audit
         working-directory: webui
