@@ -155,7 +155,8 @@ func Fields(line []byte) map[string]gjson.Result {
 	if !gjson.ValidBytes(line) {
 		return nil
 	}
-	return gjson.ParseBytes(line).Map()
+	// gjson passes on bytes that aren't UTF-8.
+	return gjson.Parse(strings.ToValidUTF8(string(line), "\ufffd")).Map()
 }
 
 // JoinText returns a content value that is either a string or a list of blocks, as its text alone.
