@@ -53,9 +53,14 @@ func BenchmarkHistory(b *testing.B) {
 	history := h.history(config.Settings{})
 	b.Run("FirstPageWarm", func(b *testing.B) {
 		firstPage(b, history)
+		// scripts/bench loops once, and one call this short is mostly noise.
+		const calls = 50
 		for b.Loop() {
-			firstPage(b, history)
+			for range calls {
+				firstPage(b, history)
+			}
 		}
+		b.ReportMetric(float64(b.Elapsed())/float64(b.N*calls), "ns/op")
 		reportHeap(b, history)
 	})
 	b.Run("SearchEverything", func(b *testing.B) {
