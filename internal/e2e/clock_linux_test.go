@@ -31,7 +31,10 @@ var jump = func() []byte {
 // withMovableClock returns what sets the wall clock of the daemon, tmux and the agents, as an offset from the real one.
 func (d *deck) withMovableClock() (set func(time.Duration)) {
 	libraries, _ := filepath.Glob("/usr/lib/*/faketime/libfaketimeMT.so.1")
-	source := filepath.Join(d.tool(nil, "go", "env", "GOROOT"), "src", "time", "time.go")
+	// Through a link, because an overlay can't name the module cache, where Go keeps a toolchain that it has fetched.
+	goroot := filepath.Join(d.Home, "goroot")
+	d.must(os.Symlink(d.tool(nil, "go", "env", "GOROOT"), goroot))
+	source := filepath.Join(goroot, "src", "time", "time.go")
 	code, err := os.ReadFile(source)
 	if d.must(err); len(libraries) == 0 || !strings.Contains(string(code), readsTheClock) {
 		d.t.Fatal("libfaketime is not installed, or this Go's time.Now has changed")
@@ -42,7 +45,7 @@ func (d *deck) withMovableClock() (set func(time.Duration)) {
 	d.must(d.WriteFile("time.go", patched+mapsTheFile))
 	d.must(d.WriteFile("overlay.json", string(overlay)))
 	d.program = filepath.Join(d.Home, "agentdeck")
-	d.tool([]string{"CGO_ENABLED=0"}, "go", "build", "-trimpath", "-overlay", filepath.Join(d.Home, "overlay.json"), "-o", d.program, "./cmd/agentdeck")
+	d.tool([]string{"CGO_ENABLED=0", "GOROOT=" + goroot}, "go", "build", "-trimpath", "-overlay", filepath.Join(d.Home, "overlay.json"), "-o", d.program, "./cmd/agentdeck")
 
 	file, err := os.Create(filepath.Join(d.Home, "clock"))
 	d.must(err)
