@@ -15,6 +15,14 @@ function findChromium(): string {
   return found;
 }
 
+// Chromium would start a renderer for its own address bar in every test, and a spare one.
+const unusedRenderers = "WebUIOmniboxPopup,WebUIOmniboxAimPopup,PreloadTopChromeWebUI,SpareRendererForSitePerProcess";
+// Only the last --disable-features counts, so those of Playwright's that these tests rely on are named again.
+const disturbances = [
+  "HttpsUpgrades,HttpsFirstBalancedModeAutoEnable,PaintHolding,AvoidUnnecessaryBeforeUnloadCheckSync",
+  "DestroyProfileOnBrowserClose,MediaRouter,OptimizationHints,NetworkTimeServiceQuerying,AimEnabled,PreconnectToSearch",
+].join();
+
 export default defineConfig({
   testDir: "e2e",
   testMatch: "*.spec.ts",
@@ -31,6 +39,9 @@ export default defineConfig({
     serviceWorkers: "block",
     reducedMotion: "reduce",
     screenshot: "only-on-failure",
-    launchOptions: { executablePath: findChromium(), args: ["--disable-gpu", "--disable-quic"] },
+    launchOptions: {
+      executablePath: findChromium(),
+      args: ["--disable-gpu", "--disable-quic", `--disable-features=${unusedRenderers},${disturbances}`],
+    },
   },
 });

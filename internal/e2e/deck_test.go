@@ -136,7 +136,12 @@ func (d *deck) eventually(what string, condition func() bool) {
 
 // try runs the CLI and returns its output, or its error output as an error.
 func (d *deck) try(args ...string) (string, error) {
-	cmd := d.Command(d.program, args...)
+	program := d.program
+	// Starting under the race detector costs many times what a short command does.
+	if program == raceBinary {
+		program = plainBinary
+	}
+	cmd := d.Command(program, args...)
 	var stderr bytes.Buffer
 	cmd.Stderr = &stderr
 	out, err := cmd.Output()

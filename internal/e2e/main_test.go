@@ -29,13 +29,24 @@ func TestMain(m *testing.M) {
 	os.Exit(m.Run())
 }
 
+var (
+	plainBinary = filepath.Join(decktest.Checkout(), "bin", "agentdeck-test")
+	raceBinary  = filepath.Join(decktest.Checkout(), "bin", "agentdeck-race")
+)
+
 func build() error {
-	name, args := "agentdeck-test", []string{"build"}
-	if info, _ := debug.ReadBuildInfo(); slices.Contains(info.Settings, debug.BuildSetting{Key: "-race", Value: "true"}) {
-		name, args = "agentdeck-race", append(args, "-race")
+	if err := buildAs(plainBinary); err != nil {
+		return err
 	}
-	path := filepath.Join(decktest.Checkout(), "bin", name)
-	cmd := exec.Command("go", append(args, "-o", path, "./cmd/agentdeck")...)
+	if info, _ := debug.ReadBuildInfo(); slices.Contains(info.Settings, debug.BuildSetting{Key: "-race", Value: "true"}) {
+		return buildAs(raceBinary, "-race")
+	}
+	return nil
+}
+
+// buildAs makes that build the one under test.
+func buildAs(path string, flags ...string) error {
+	cmd := exec.Command("go", slices.Concat([]string{"build", "-o", path}, flags, []string{"./cmd/agentdeck"})...)
 	cmd.Dir = decktest.Checkout()
 	if out, err := cmd.CombinedOutput(); err != nil {
 		return fmt.Errorf("build the binary: %w\n%s", err, out)
